@@ -1,0 +1,13 @@
+# Writes OUTPUT, a C++ file that holds each of FILES (relative to ROOT) for src/base/embedded_files.h.
+set(entries "")
+foreach(path IN LISTS FILES)
+  file(READ ${ROOT}/${path} text)
+  string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"base/embedded_files.h\"
+std::span<const weft::EmbeddedFile> weft::EmbeddedFiles() {
+  static constexpr EmbeddedFile kFiles[] = {
+${entries}  };
+  return kFiles;
+}
+")

@@ -1,0 +1,8 @@
+# Where a namespace is now.
+key: [id]
+sort_key: [id]
+version: version
+deleted: deleted
+columns:
+  id: Int64
+  traversal_path: String = '0/'

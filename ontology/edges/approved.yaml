@@ -1,0 +1,5 @@
+edge: APPROVED
+doc: The user approved the merge request.
+owner: to
+rules:
+  - {source: siphon_approvals, from: {User: user_id}, to: {MergeRequest: merge_request_id}}

@@ -1,0 +1,7 @@
+edge: MERGED_AT_COMMIT
+doc: Merging the request put this commit on the target branch.
+pipeline: SystemNote
+owner: from
+notes: {from: [MergeRequest], to: [Commit]}
+rules:
+  - {from: {MergeRequest: id}, to: {Commit: merge_sha}, at: metrics.merged_at, where: state_id = 3}

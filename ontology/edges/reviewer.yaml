@@ -1,0 +1,5 @@
+edge: REVIEWER
+doc: The user is asked to review the merge request.
+owner: to
+rules:
+  - {source: siphon_merge_request_reviewers, from: {User: user_id}, to: {MergeRequest: merge_request_id}}

@@ -1,0 +1,5 @@
+edge: SOURCE_PROJECT
+doc: The merge request's source branch is in the project.
+owner: from
+rules:
+  - {from: {MergeRequest: id}, to: {Project: source_project_id}}

@@ -1,0 +1,5 @@
+edge: UPDATED_BY
+doc: The user last changed the merge request.
+owner: to
+rules:
+  - {from: {User: updated_by_id}, to: {MergeRequest: id}, at: updated_at}

@@ -1,0 +1,19 @@
+#include "base/time.h"
+
+#include <absl/time/time.h>
+
+namespace weft {
+
+std::optional<Micros> ParseTime(std::string_view text) {
+  absl::Time time;
+  for (const char* format : {absl::RFC3339_full, "%Y-%m-%d"}) {
+    if (absl::ParseTime(format, {text.data(), text.size()}, &time, nullptr)) return absl::ToUnixMicros(time);
+  }
+  return std::nullopt;
+}
+
+std::string FormatTime(Micros time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(time), absl::UTCTimeZone());
+}
+
+}  // namespace weft

@@ -1,0 +1,25 @@
+// Points in time, at ClickHouse's DateTime64(6) precision.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace weft {
+
+// Microseconds since the Unix epoch. Zero also stands for "unknown".
+using Micros = std::int64_t;
+
+constexpr Micros kSecond = 1'000'000;
+constexpr Micros kMinute = 60 * kSecond;
+constexpr Micros kHour = 60 * kMinute;
+constexpr Micros kDay = 24 * kHour;
+
+// Reads RFC 3339, or a bare date as its midnight in UTC.
+std::optional<Micros> ParseTime(std::string_view text);
+
+// RFC 3339 in UTC, to the second.
+std::string FormatTime(Micros time);
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+// One function for each command. Each prints its result, or throws.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/session.h"
+#include "sources/export/importer.h"
+
+namespace weft {
+
+void RunDemo(Session& session);
+void RunImport(Session& session, const ImportOptions& options);
+void RunIndex(Session& session, IndexOptions options);
+void RunMigrate(Session& session);
+
+constexpr std::uint64_t kLinksPerGroup = 20;
+// A `limit` of 0 is none.
+void RunShow(Session& session, const std::string& reference, std::uint64_t limit);
+void RunStatus(Session& session);
+void RunListUnresolved(Session& session, std::uint64_t limit);
+
+// A `query` of "-" is read from standard input, as are notes when there are no `files`.
+void RunSql(Session& session, std::string query, std::string format);
+void RunNotesParse(const std::vector<std::string>& files);
+
+}  // namespace weft

@@ -1,0 +1,167 @@
+// The command line: what each command takes, and what becomes of an error.
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <functional>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "cli/commands.h"
+
+namespace weft {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.fallthrough()->set_version_flag("--version", "weft " WEFT_VERSION);
+    app_.footer("Example:\n  weft import export.tar.gz && weft show 'group/project#1'");
+    AddOptions();
+    AddWriters();
+    AddReaders();
+  }
+
+  void Run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& asked) {
+      app_.exit(asked);
+      return;
+    } catch (const CLI::ExtrasError&) {
+      RejectExtras();
+    } catch (const CLI::ParseError& error) {
+      throw Error({.what = error.what(), .fix = HelpHint()});
+    }
+    if (!command_) throw Error({.what = "no command was given", .fix = HelpHint()});
+    if (verbose_) EnableTrace();
+    Session session(flags_, json_);
+    command_(session);
+  }
+
+ private:
+  using Command = std::function<void(Session&)>;
+
+  CLI::App& Add(CLI::App& parent, const char* name, const char* summary, const char* example, const Command& command) {
+    CLI::App& added = *parent.add_subcommand(name, summary);
+    added.footer(std::string("Example:\n  weft ") + example + "\n\nThe options of `weft --help` work here too.");
+    if (command) added.callback([this, command] { command_ = command; });
+    return added;
+  }
+
+  void AddOptions() {
+    const auto setting = [&](const char* flag, const char* key, const char* type, const char* help) {
+      const auto keep = [this, key](const std::string& value) { flags_[key] = value; };
+      return app_.add_option_function<std::string>(flag, keep, help)->type_name(type)->take_last();
+    };
+    app_.require_subcommand(0, 1);
+    CLI::Option* data = setting("--data", "data", "DIR", "The embedded store (default .weft)");
+    setting("--clickhouse", "clickhouse.url", "URL", "A server instead: http[s]://user:password@host:port")
+        ->excludes(data);
+    setting("--lake-db", "lake_db", "NAME", "The lake's database (default lake)");
+    setting("--graph-db", "graph_db", "NAME", "The graph's database (default graph)");
+    setting("--config", "config", "FILE", "Settings, in YAML");
+    app_.add_flag("--json", json_, "Output for scripts");
+    app_.add_flag("--verbose", verbose_, "Log each SQL statement with its duration");
+  }
+
+  void AddWriters() {
+    Add(app_, "demo", "Generate a small organisation, index it, and show what to try", "demo", RunDemo);
+
+    CLI::App& import = Add(app_, "import", "Load GitLab project exports, then index",
+                           "import export.tar.gz --url https://gitlab.example.com",
+                           [this](Session& session) { RunImport(session, import_); });
+    import.add_option("FILE", import_.files, "An export: its archive, or the unpacked folder")
+        ->required()
+        ->type_name("");
+    import.add_option("--path", import_.path, "The project's full path, where it cannot be inferred")
+        ->type_name("GROUP/PROJECT");
+    import.add_option("--url", import_.url, "The GitLab instance; a store holds one")->type_name("URL");
+    import.add_flag("--rename", import_.renames_confirmed, "Confirm that a stored project or user has a new name");
+
+    CLI::App& index = Add(app_, "index", "Bring the graph up to date with the lake", "index --only WorkItem,SystemNote",
+                          [this](Session& session) { RunIndex(session, index_); });
+    index.add_option("--only", index_.only, "Only these pipelines")->delimiter(',')->type_name("KIND,...");
+    index.add_option_function<Id>(
+             "--namespace", [this](Id id) { index_.root = id; }, "Only this top-level namespace")
+        ->type_name("ID");
+
+    Add(app_, "migrate", "Create the graph's tables", "migrate --clickhouse http://localhost:8123", RunMigrate);
+  }
+
+  void AddReaders() {
+    CLI::App& show = Add(
+        app_, "show", "Print an item and its links", "show 'group/project#1'",
+        [this](Session& session) { RunShow(session, text_, limit_.value_or(session.json() ? 0 : kLinksPerGroup)); });
+    show.add_option("REF", text_, "path#1, path!1, path@SHA, @username, a path, or a GitLab URL")
+        ->required()
+        ->type_name("");
+    show.add_option("--limit", limit_, "Links per group; 0 for all (default 20, and all with --json)")->type_name("N");
+
+    CLI::App& status = Add(app_, "status", "Count what the graph holds, and what gave no edge", "status --unresolved",
+                           [this](Session& session) {
+                             unresolved_ ? RunListUnresolved(session, limit_.value_or(0)) : RunStatus(session);
+                           });
+    CLI::Option* list = status.add_flag("--unresolved", unresolved_, "List the references that give no edge");
+    status.add_option("--limit", limit_, "List at most this many")->type_name("N")->needs(list);
+
+    CLI::App& sql = Add(app_, "sql", "Run ClickHouse SQL on the graph's live rows",
+                        "sql 'SELECT state, count() FROM gl_work_item GROUP BY state' --format CSVWithNames",
+                        [this](Session& session) { RunSql(session, text_, format_); });
+    sql.add_option("QUERY", text_, "One statement, or - to read it from standard input")->required()->type_name("");
+    sql.add_option("--format", format_, "A ClickHouse output format (default: a table, or TSV if piped)")
+        ->type_name("F");
+
+    const char* example = R"(notes parse <<< '{"action": "cross_reference", "body": "mentioned in issue #7"}')";
+    CLI::App& notes = Add(app_, "notes", "Work with the text of system notes", example, nullptr);
+    Add(notes, "parse", "Print the references in notes, given as JSON lines with action and body", example,
+        [this](Session& /*session*/) { RunNotesParse(files_); })
+        .add_option("FILE", files_, "Read instead of standard input")
+        ->type_name("");
+  }
+
+  [[nodiscard]] std::string HelpHint() const {
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    return "see `weft " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`";
+  }
+
+  // Names only the first, since a later one can be an address with a password.
+  [[noreturn]] void RejectExtras() {
+    const std::vector<std::string> extras = app_.remaining(true);
+    std::string word = extras.empty() ? "" : extras.front();
+    word = word.substr(0, word.find_first_of("=:"));
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app_.get_subcommands({})) commands.push_back(command->get_name());
+    if (app_.get_subcommands().empty() && !word.starts_with('-')) {
+      throw Error({.what = "unknown command \"" + word + "\"",
+                   .fix = "try the nearest, `weft " + Nearest(word, commands) + "`, or " + HelpHint()});
+    }
+    throw Error({.what = "unexpected argument \"" + word + "\"", .fix = HelpHint()});
+  }
+
+  CLI::App app_{"weft turns GitLab's history into a graph of what mentions, closes and adds what.", "weft"};
+  Command command_;
+  std::map<std::string, std::string> flags_;
+  bool json_ = false, verbose_ = false, unresolved_ = false;
+  ImportOptions import_;
+  IndexOptions index_;
+  std::string text_, format_;
+  std::optional<std::uint64_t> limit_;
+  std::vector<std::string> files_;
+};
+
+}  // namespace
+}  // namespace weft
+
+int main(int argc, char** argv) {
+  try {
+    weft::CommandLine().Run(argc, argv);
+    return 0;
+  } catch (const weft::Error& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return static_cast<int>(error.problem().kind);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: weft failed unexpectedly\n  cause: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,53 @@
+#include "cli/output.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/session.h"
+
+namespace weft {
+namespace {
+
+std::size_t Characters(const std::string& text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+void PrintJson(const Json& value) { Print(value.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n"); }
+
+Json ToJson(const Tally& tally) {
+  Json counts = Json::object();
+  for (const auto& [name, count] : tally) counts[name] = count;
+  return counts;
+}
+
+std::string Columned(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], Characters(row[i]));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (widths[i] > 0) text.append("  ").append(Printable(row[i])).append(widths[i] - Characters(row[i]), ' ');
+    }
+    text.erase(text.find_last_not_of(' ') + 1).append("\n");
+  }
+  return text;
+}
+
+std::string Section(const std::string& heading, const Tally& tally) {
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& [name, count] : tally) rows.push_back({name, WithCommas(count)});
+  return rows.empty() ? "" : "\n" + heading + "\n" + Columned(rows);
+}
+
+std::uint64_t Total(const Tally& tally) {
+  std::uint64_t total = 0;
+  for (const auto& [name, count] : tally) total += count;
+  return total;
+}
+
+}  // namespace weft

@@ -1,0 +1,26 @@
+// Shapes that several commands print.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "query/links.h"
+
+namespace weft {
+
+using Json = nlohmann::ordered_json;
+
+// One line. Bytes that are not UTF-8 are replaced.
+void PrintJson(const Json& value);
+Json ToJson(const Tally& tally);
+
+// Rows of cells, indented and aligned. Each cell is made safe for a terminal.
+std::string Columned(const std::vector<std::vector<std::string>>& rows);
+
+// A heading and its counts, after a blank line. Nothing if there are no counts.
+std::string Section(const std::string& heading, const Tally& tally);
+
+std::uint64_t Total(const Tally& tally);
+
+}  // namespace weft

@@ -1,0 +1,132 @@
+#include "cli/session.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "notes/actions.h"
+#include "query/nodes.h"
+#include "store/data_folder.h"
+#include "store/embedded_store.h"
+#include "store/http_store.h"
+
+namespace weft {
+namespace {
+
+constexpr const char* kBatchSize = "handlers.entity-handler.batch_size_overrides.SystemNote";
+constexpr const char* kPartitions = "handlers.entity-handler.partition_overrides.SystemNote";
+constexpr const char* kLookupBatchSize = "handlers.entity-handler.system_notes_resolve_lookup_batch_size";
+
+std::string SwitchOf(const KnownAction& action) { return "system_notes.actions." + std::string(action.name); }
+
+std::map<std::string, std::string> Defaults() {
+  const NoteOptions notes;
+  std::map<std::string, std::string> defaults = {
+      {"config", ""},
+      {"data", ".weft"},
+      {"lake_db", "lake"},
+      {"graph_db", "graph"},
+      {"system_notes.enabled", "true"},
+      {"system_notes.mode", "auto"},
+      {kBatchSize, std::to_string(notes.batch_size)},
+      {kPartitions, std::to_string(notes.partitions)},
+      {kLookupBatchSize, std::to_string(notes.lookup_batch_size)},
+  };
+  for (const char* section : {"clickhouse", "lake"}) {
+    for (const char* key : {"url", "user", "password", "ca_file"}) defaults[fmt::format("{}.{}", section, key)] = "";
+  }
+  for (const KnownAction& action : KnownActions()) defaults[SwitchOf(action)] = "true";
+  return defaults;
+}
+
+std::string FlagOf(const std::string& key) { return "--" + ReplaceAll(key.substr(0, key.find('.')), "_", "-"); }
+
+}  // namespace
+
+Session::Session(const std::map<std::string, std::string>& flags, bool json)
+    : flags_(flags), json_(json), settings_(Defaults()) {
+  const auto read_environment_and_flags = [&] {
+    settings_.ReadEnvironment(environ);
+    for (const auto& [key, value] : flags) settings_.Set(key, value, "the option " + FlagOf(key));
+  };
+  read_environment_and_flags();
+  if (const std::string file = settings_.Text("config"); !file.empty()) {
+    settings_.ReadFile(file);
+    read_environment_and_flags();
+  }
+  if (flags.contains("data")) {
+    for (const char* server : {"clickhouse.url", "lake.url"}) settings_.Set(server, "", "the option --data");
+  }
+  for (const char* key : {"data", "lake_db", "graph_db"}) {
+    if (settings_.Text(key).empty()) settings_.Reject(key, "a name");
+  }
+  if (settings_.Text("lake.url").empty() && settings_.Text("lake_db") == settings_.Text("graph_db")) {
+    settings_.Reject("graph_db", "another database than the lake's");
+  }
+}
+
+NoteOptions Session::note_options() const {
+  NoteOptions options{
+      .enabled = settings_.Flag("system_notes.enabled"),
+      .mode = static_cast<NoteMode>(settings_.Choice("system_notes.mode", {"auto", "metadata", "body"})),
+      .batch_size = settings_.Positive(kBatchSize),
+      .partitions = settings_.Positive(kPartitions),
+      .lookup_batch_size = settings_.Positive(kLookupBatchSize)};
+  for (const KnownAction& action : KnownActions()) {
+    if (!settings_.Flag(SwitchOf(action))) options.actions_off.emplace(action.name);
+  }
+  return options;
+}
+
+// Null if the section names no server.
+std::unique_ptr<Store> Session::OpenServer(const std::string& section) const {
+  const auto text = [&](const char* key) { return settings_.Text(section + "." + key); };
+  return text("url").empty() ? nullptr : OpenHttpStore({text("url"), text("user"), text("password"), text("ca_file")});
+}
+
+Store& Session::MainStore() {
+  if (!main_) main_ = OpenServer("clickhouse");
+  if (!main_) main_ = OpenEmbeddedStore(settings_.Text("data"));
+  return *main_;
+}
+
+Database Session::Lake() {
+  if (!lake_) lake_ = OpenServer("lake");
+  return {lake_ ? *lake_ : MainStore(), settings_.Text("lake_db")};
+}
+
+Database Session::Graph() { return {MainStore(), settings_.Text("graph_db")}; }
+
+void Session::RequireStore() const {
+  if (!settings_.Text("clickhouse.url").empty() || DataFolder::Exists(settings_.Text("data"))) return;
+  throw Error({.what = "there is no store at " + settings_.Text("data"),
+               .fix = "run `weft import FILE` or `weft demo` first, or name a store with --data or --clickhouse"});
+}
+
+Database Session::ExistingGraph() {
+  RequireStore();
+  RequireGraph(Graph());
+  return Graph();
+}
+
+std::string Session::CommandLine() const {
+  std::string line = ShellQuoted(program_invocation_name);
+  for (const auto& [key, value] : flags_) {
+    const std::optional<Url> url = key == "clickhouse.url" ? ParseUrl(value) : std::nullopt;
+    line += " " + FlagOf(key) + " " + ShellQuoted(url ? url->origin + url->path : value);
+  }
+  return line;
+}
+
+void Print(std::string_view text) {
+  if (text.empty() || (std::fwrite(text.begin(), text.size(), 1, stdout) == 1 && std::fflush(stdout) == 0)) return;
+  throw Error({.what = "cannot write the output", .cause = std::strerror(errno), .fix = "send it somewhere with room"});
+}
+
+}  // namespace weft

@@ -1,0 +1,47 @@
+// One run of the program: its settings, and the stores that they name.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/settings.h"
+#include "index/options.h"
+#include "store/store.h"
+
+namespace weft {
+
+class Session {
+ public:
+  // `flags` maps setting keys to what the command line gave.
+  Session(const std::map<std::string, std::string>& flags, bool json);
+
+  [[nodiscard]] bool json() const { return json_; }
+  [[nodiscard]] NoteOptions note_options() const;
+
+  // These open a store on first use.
+  Database Lake();
+  Database Graph();
+  // For commands that only read: throws where there is no graph, and creates no store.
+  Database ExistingGraph();
+  void RequireStore() const;
+  [[nodiscard]] bool has_own_lake_server() const { return !settings_.Text("lake.url").empty(); }
+
+  // How to run weft on the same store again, without any password.
+  [[nodiscard]] std::string CommandLine() const;
+
+ private:
+  std::unique_ptr<Store> OpenServer(const std::string& section) const;
+  Store& MainStore();
+
+  std::map<std::string, std::string> flags_;
+  bool json_;
+  Settings settings_;
+  std::unique_ptr<Store> main_, lake_;
+};
+
+// To standard output. Throws if it cannot be written.
+void Print(std::string_view text);
+
+}  // namespace weft

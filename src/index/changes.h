@@ -1,0 +1,47 @@
+// What changed in the lake after some time. It may name too much, never too little.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "lake/reader.h"
+#include "ontology/extraction.h"
+
+namespace weft {
+
+// Asks the lake each question once. Thread-safe.
+class Changes {
+ public:
+  // Watches `tables`. Everything under `roots` counts as moved, as it does under a root whose enrolment changed.
+  Changes(LakeReader& lake, std::set<std::string> tables, Micros since, const Ids& roots);
+
+  [[nodiscard]] bool Touches(const std::string& table) const { return tables_.contains(table); }
+  // The places that appeared, moved or went.
+  [[nodiscard]] const Ids& places() const { return places_; }
+
+  // For FROM: the table's new versions, and every stored version of the same rows.
+  [[nodiscard]] Sql Arrived(const std::string& table) const { return lake_.Arrived(table, since_); }
+  [[nodiscard]] Sql Rows(const std::string& table) const { return lake_.Changed(table, since_); }
+  // The values of `expression` in those rows.
+  [[nodiscard]] Ids Values(const std::string& table, const Sql& expression, const Sql& where = "true") const;
+
+  // The nodes whose row or place changed, and with them perhaps their existence.
+  const Ids& Nodes(const NodeType& type);
+  // Those, and the nodes whose side rows changed.
+  Ids NodesWithSides(const NodeType& type);
+
+ private:
+  LakeReader& lake_;
+  Micros since_;
+  std::set<std::string> tables_;
+  Ids places_;
+  std::mutex mutex_;
+  NodeSets nodes_;
+};
+
+// The nodes that have, or had, one of these places.
+Ids NodesIn(const LakeReader& lake, const NodeType& type, const Ids& places);
+
+}  // namespace weft

@@ -1,0 +1,45 @@
+// The action of each note, from the metadata table.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "lake/reader.h"
+#include "notes/actions.h"
+
+namespace weft {
+
+constexpr const char* kNotes = "siphon_notes";
+constexpr const char* kNoteMetadata = "siphon_system_note_metadata";
+
+// A byte a note, in pages of neighbouring ids. The engine's join of the same two tables takes many times as long.
+class ActionIndex {
+ public:
+  // `notes` is a condition on the notes to cover; empty for all.
+  void Load(LakeReader& lake, const Sql& notes);
+
+  [[nodiscard]] Action Of(Id note) const {
+    const auto page = pages_.find(note >> kPageBits);
+    return page == pages_.end() ? kNoAction : page->second.actions[note & kPageMask];
+  }
+
+  // How many notes have each action that weft does not know.
+  [[nodiscard]] const std::map<std::string, std::uint64_t>& unknown() const { return unknown_; }
+
+ private:
+  static constexpr int kPageBits = 4;
+  static constexpr Id kPageMask = (1 << kPageBits) - 1;
+
+  struct Page {
+    Page() { actions.fill(kNoAction); }
+    std::array<Action, kPageMask + 1> actions;
+  };
+
+  absl::flat_hash_map<Id, Page> pages_;
+  std::map<std::string, std::uint64_t> unknown_;
+};
+
+}  // namespace weft

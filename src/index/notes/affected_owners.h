@@ -1,0 +1,16 @@
+// Which owners' SystemNote rows a set of changes can alter. A Commit is given as its family.
+#pragma once
+
+#include "index/changes.h"
+#include "index/notes/directory.h"
+#include "index/notes/stored_rows.h"
+
+namespace weft {
+
+NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, Directory& directory, const StoredRows& stored,
+                        Changes& changes);
+
+// Every owner that the lake has, or had, in these places.
+NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places);
+
+}  // namespace weft

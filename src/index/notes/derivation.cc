@@ -1,0 +1,125 @@
+#include "index/notes/derivation.h"
+
+#include <algorithm>
+
+#include "ontology/commit_id.h"
+#include "ontology/graph_tables.h"
+#include "store/block_writer.h"
+
+namespace weft {
+
+Derivation::Derivation(const Pass& pass, const Pipeline& pipeline, const NodeSets* owners)
+    : pass_(pass),
+      pipeline_(pipeline),
+      owners_(owners),
+      commit_type_(*pipeline.node),
+      edges_(pipeline, pass.places),
+      commits_(commit_type_, pass.places) {}
+
+const EdgeType* Derivation::FindType(std::string_view kind, const NodeType& from, const NodeType& to) const {
+  const auto found = std::ranges::find_if(pipeline_.edges, [&](const EdgeType* type) {
+    return type->from == &from && type->to == &to && type->kind == kind;
+  });
+  return found == pipeline_.edges.end() ? nullptr : *found;
+}
+
+bool Derivation::IsDerived(const NodeType& type, Id id) const {
+  return owners_ == nullptr || Contains(IdsOf(*owners_, type), id);
+}
+
+// A commit's id here assumes that it has no twin; Finish corrects those that do.
+Id Derivation::IdOf(const End& end) const {
+  return end.sha.empty() ? end.node.id : CommitId(pass_.places[end.node.place].key, ShaPrefix(end.sha));
+}
+
+void Derivation::Spell(const End& commit, CommitSet::Use use, bool is_source, const CommitDetails* details) {
+  if (commit.sha.empty() || (witnessed_ && !Contains(*witnessed_, FamilyOf(IdOf(commit))))) return;
+  commits_.Add(commit.node.place, commit.sha, use, is_source, details);
+}
+
+void Derivation::AddNotedCommit(const End& commit) {
+  noted_families_.push_back(FamilyOf(IdOf(commit)));
+  Spell(commit, {}, false, nullptr);
+}
+
+void Derivation::AddSupport(const EdgeType& type, const End& owner, const End& other, const Evidence& evidence) {
+  if (!owner.node.merged && type.kind == "MERGED") return;
+  const End& source = type.owned_by_source ? owner : other;
+  const End& target = type.owned_by_source ? other : owner;
+  CommitSet::Use use{evidence.note};
+  if (!witnessed_)
+    use.support = edges_.Add(type, owner.node.place, IdOf(source), IdOf(target), evidence.link, evidence.at);
+  Spell(source, use, true, evidence.details);
+  Spell(target, use, false, evidence.details);
+}
+
+void Derivation::AddUnresolved(const End& owner, const Evidence& evidence, Unresolved reference) {
+  if (witnessed_) return;
+  reference.place = owner.node.place;
+  reference.owner_type = owner.type;
+  reference.owner_id = IdOf(owner);
+  reference.note = evidence.note;
+  reference.at = evidence.at;
+  reference.link_type = edges_.NameOf(evidence.link);
+  unresolved_.push_back(std::move(reference));
+}
+
+void Derivation::ReportUnfitting(const CommitSet::Exception& spelling) {
+  EdgeList::Support& support = edges_[spelling.use.support];
+  const EdgeType& type = edges_.TypeOf(support);
+  const Id project = pass_.places[spelling.project].key;
+  support.dropped = true;
+  unresolved_.push_back({.place = spelling.use.support.place,
+                         .owner_type = &type.owner(),
+                         .owner_id = type.owned_by_source ? support.source : support.target,
+                         .note = spelling.use.note,
+                         .at = support.seconds * kSecond,
+                         .kind = type.kind,
+                         .link_type = edges_.NameOf(support.link),
+                         .reference = spelling.sha,
+                         .reason = spelling.ambiguous ? reason::kAmbiguous : reason::kMissingItem,
+                         .wanted_type = &commit_type_,
+                         .wanted_place = project,
+                         .wanted_id = CommitId(project, ShaPrefix(spelling.sha))});
+}
+
+void Derivation::Finish() {
+  const NodeType& item = pass_.ontology.Node("WorkItem");
+  const EdgeType& related = *FindType("RELATED_TO", item, item);
+  for (const Histories::Relation& relation : histories_.Relations(pass_.places)) {
+    const auto& [source, target] = relation.ends;
+    if (!IsDerived(item, source.id) && !IsDerived(item, target.id)) continue;
+    if (relation.link_type.empty()) {
+      ended_.push_back(relation.ends);
+    } else {
+      edges_.Add(related, source.place, source.id, target.id, edges_.Code(relation.link_type), relation.at);
+    }
+  }
+  for (const Histories::Relation& kinship : histories_.Kinships()) {
+    const auto& [source, target] = kinship.ends;
+    if (!IsDerived(item, target.id)) continue;
+    edges_.Add(*FindType("MENTIONS", item, item), target.place, source.id, target.id, edges_.Code(kinship.link_type),
+               kinship.at);
+  }
+
+  const std::vector<CommitSet::Exception> exceptions = commits_.Resolve();
+  for (const CommitSet::Exception& spelling : exceptions) {
+    if (spelling.commit == 0) ReportUnfitting(spelling);
+  }
+  for (const CommitSet::Exception& spelling : exceptions) {
+    EdgeList::Support& support = edges_[spelling.use.support];
+    (spelling.is_source ? support.source : support.target) = spelling.commit;
+  }
+}
+
+BlockSource Derivation::EndedRelationBlocks() {
+  auto rows = std::make_shared<BlockWriter>(EndedRelationTable().columns);
+  for (const auto& [source, target] : ended_) {
+    (*rows)[0].Add(pass_.places[source.place].path);
+    (*rows)[1].Add(source.id);
+    (*rows)[2].Add(target.id);
+  }
+  return [rows] { return rows->Take(); };
+}
+
+}  // namespace weft

@@ -1,0 +1,219 @@
+#include "index/notes/evidence_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "ontology/commit_id.h"
+
+namespace weft {
+namespace {
+
+constexpr std::string_view kLegacyEpic = "Epic";
+
+// GitLab's noteable types, and the node type of each.
+const std::map<std::string, std::string, std::less<>>& Noteables() {
+  static const std::map<std::string, std::string, std::less<>> types = {
+      {"Commit", "Commit"}, {"Epic", "WorkItem"},    {"Issue", "WorkItem"}, {"MergeRequest", "MergeRequest"},
+      {"Task", "WorkItem"}, {"WorkItem", "WorkItem"}};
+  return types;
+}
+
+const NodeType* NodeTypeOf(const Pass& pass, std::string_view noteable_type) {
+  const auto found = Noteables().find(noteable_type);
+  return found == Noteables().end() ? nullptr : &pass.ontology.Node(found->second);
+}
+
+Sql NotePlace(const Pass& pass) { return pass.ontology.Node("Note").place; }
+
+Sql FamilyOfNote(const Pass& pass) { return FamilySql(CommitIdSql(NotePlace(pass), "ifNull(commit_id, '')")); }
+
+// False if none of the owners can have a note.
+Sql NotesOf(const Pass& pass, const NodeSets& owners) {
+  std::vector<Sql> owned;
+  for (const auto& [type, ids] : owners) {
+    std::vector<Sql> names;
+    for (const auto& [name, node] : Noteables()) {
+      if (node == type->name) names.emplace_back("'" + name + "'");
+    }
+    if (names.empty()) continue;
+    owned.push_back({"noteable_type IN ({}) AND {} IN {}",
+                     {Sql::Join(names, ", "), type->is_commit() ? FamilyOfNote(pass) : "noteable_id", Sql::Set(ids)}});
+  }
+  return Sql::Any(owned);
+}
+
+bool IsRelation(const EdgeRule& rule) { return rule.type->kind == "RELATED_TO"; }
+
+}  // namespace
+
+NodeSets OwnersOfNotes(const Pass& pass, const Sql& notes) {
+  NodeSets owners;
+  const Sql select("SELECT DISTINCT noteable_type, if(noteable_type = 'Commit', {}, noteable_id) FROM {} WHERE system",
+                   {FamilyOfNote(pass), notes});
+  pass.lake.store().ForEachRow(select, [&](const Row& row) {
+    if (const NodeType* type = NodeTypeOf(pass, row.View(0))) owners[type].push_back(row.Int(1));
+  });
+  return Sorted(std::move(owners));
+}
+
+Sql NotesIn(const Pass& pass, const Ids& places) { return {"{} IN {}", {NotePlace(pass), Sql::Set(places)}}; }
+
+EvidenceReader::EvidenceReader(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options,
+                               Directory& directory, Derivation& out, NoteDrift& drift)
+    : pass_(pass),
+      pipeline_(pipeline),
+      options_(options),
+      out_(out),
+      drift_(drift),
+      nodes_(pass),
+      interpreter_(pass, options, directory, nodes_, out, drift) {}
+
+void EvidenceReader::Read(const NodeSets* owners) {
+  owners_ = owners;
+  const Sql notes = owners == nullptr ? Sql() : NotesOf(pass_, *owners);
+  ActionIndex actions;
+  Prepare(notes, actions);
+  if (options_.enabled && pass_.lake.Size(kNotes) > 0) ReadNotes(notes, actions);
+  for (const EdgeRule* rule : pipeline_.rules) ReadRule(*rule);
+  Flush();
+
+  const NodeType& request = pass_.ontology.Node("MergeRequest");
+  const NodeType& commit = *pipeline_.node;
+  for (const Histories::AutoMerge& head : out_.histories().TakeAutoMerges()) {
+    out_.AddSupport(*out_.FindType("MERGED_AT_COMMIT", request, commit), {request, head.merge_request},
+                    {commit, head.merge_request.place, head.sha}, {head.when.note, head.when.at});
+  }
+  if (out_.hearing_witnesses()) return;
+  for (const auto& [action, count] : actions.unknown()) drift_.unknown_actions[action] += count;
+}
+
+// Loads what must be at hand before the first note is read.
+void EvidenceReader::Prepare(const Sql& notes, ActionIndex& actions) {
+  std::vector<std::function<void()>> loads;
+  if (options_.enabled && options_.mode != NoteMode::kBody)
+    loads.emplace_back([&] { actions.Load(pass_.lake, notes); });
+  if (owners_ != nullptr) {
+    for (const auto& [type, ids] : *owners_) {
+      for (const Id id : type->is_commit() ? Ids() : ids) nodes_.Want(*type, id);
+    }
+    loads.emplace_back([&] { nodes_.Fetch(); });
+    return RunTogether(loads);
+  }
+  if (options_.enabled) loads.emplace_back([&] { pass_.lake.Survey(kNotes); });
+  for (const NodeType& type : pass_.ontology.nodes()) {
+    const auto has_end = [&](const EdgeType* edge) { return edge->from == &type || edge->to == &type; };
+    if (!type.is_commit() && std::ranges::any_of(pipeline_.edges, has_end))
+      loads.emplace_back([&] { nodes_.LoadAll(type); });
+  }
+  RunTogether(loads);
+}
+
+// Bodies are not filtered in the engine: testing one there costs about as much as sending it.
+void EvidenceReader::ReadNotes(const Sql& notes, const ActionIndex& actions) {
+  const Sql select(
+      "SELECT id, toLowCardinality(noteable_type), noteable_id, {}, author_id, created_at, commit_id, note "
+      "FROM {} WHERE system",
+      {NotePlace(pass_), notes.empty() ? pass_.lake.Live(kNotes) : pass_.lake.Live(kNotes, notes)});
+  std::vector<const NodeType*> types;
+  pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
+    types.clear();
+    for (std::size_t word = 0; word < block[1].word_count(); ++word)
+      types.push_back(NodeTypeOf(pass_, block[1].Word(word)));
+    for (std::size_t row = 0; row < block.rows; ++row) {
+      const Id id = block[0].Int(row);
+      const Action action = actions.Of(id);
+      if (!interpreter_.Concerns(action) || block[1].IsNull(row) || types[block[1].Code(row)] == nullptr) continue;
+      Take({id, action, types[block[1].Code(row)], block[1].Text(row) == kLegacyEpic, block[2].Int(row),
+            block[3].Int(row), block[4].Int(row), block[5].Int(row), block[6].Text(row), block[7].Text(row)});
+    }
+  });
+}
+
+void EvidenceReader::ReadRule(const EdgeRule& rule) {
+  const bool to_commit = rule.type->other().is_commit();
+  if (pass_.lake.Size(rule.source()) == 0 || (out_.hearing_witnesses() && !to_commit)) return;
+  Sql owned;
+  if (owners_ != nullptr) {
+    const Ids& ids = IdsOf(*owners_, rule.type->owner());
+    if (ids.empty()) return;
+    owned = {IsRelation(rule) ? "({0} IN {2} OR {1} IN {2})" : "{0} IN {2}",
+             {rule.owner_id, rule.other_id, Sql::Set(ids)}};
+  }
+  const Sql select(
+      "SELECT {0}, {1}, {2}, toUnixTimestamp64Micro(CAST({3} AS Nullable(DateTime64(6)))){4} {5} "
+      "AND ({0}) IS NOT NULL AND ({1}) IS NOT NULL",
+      {rule.owner_id, rule.other_id, rule.link_type, rule.at,
+       rule.describes_commit ? ", title, author_name, author_email, authored_at" : "",
+       FromRuleRows(pass_.lake, rule, owned)});
+  pass_.lake.store().ForEachRow(select, [&](const Row& row) {
+    RuleRow read{.rule = &rule, .owner = row.Int(0), .evidence = {0, row.Int(3), out_.edges().Code(row.View(2))}};
+    if (to_commit) {
+      read.sha = row.View(1);
+    } else {
+      read.other = row.Int(1);
+    }
+    if (rule.describes_commit) read.details = {row.Text(4), row.Text(5), row.Text(6), row.Int(7)};
+    if (!to_commit || !read.sha.empty()) Take(std::move(read));
+  });
+}
+
+void EvidenceReader::Take(const SystemNote& note) {
+  if (owners_ == nullptr) return interpreter_.Interpret(note);
+  interpreter_.Want(note);
+  SystemNote& kept = waiting_notes_.emplace_back(note);
+  kept.body = waiting_texts_.emplace_back(note.body);
+  if (!note.commit_sha.empty()) kept.commit_sha = waiting_texts_.emplace_back(note.commit_sha);
+  if (std::ssize(waiting_notes_) >= options_.lookup_batch_size) Flush();
+}
+
+void EvidenceReader::Take(RuleRow row) {
+  if (owners_ == nullptr) return Apply(row);
+  nodes_.Want(row.rule->type->owner(), row.owner);
+  if (row.sha.empty()) nodes_.Want(row.rule->type->other(), row.other);
+  waiting_rows_.push_back(std::move(row));
+  if (std::ssize(waiting_rows_) >= options_.lookup_batch_size) Flush();
+}
+
+void EvidenceReader::Flush() {
+  nodes_.Fetch();
+  for (const SystemNote& note : waiting_notes_) interpreter_.Interpret(note);
+  for (const RuleRow& row : waiting_rows_) Apply(row);
+  waiting_notes_.clear();
+  waiting_texts_.clear();
+  waiting_rows_.clear();
+}
+
+void EvidenceReader::Apply(const RuleRow& row) {
+  const EdgeType& type = *row.rule->type;
+  const Node* node = nodes_.Find(type.owner(), row.owner);
+  if (node == nullptr) return;
+  const End owner(type.owner(), *node);
+  Evidence evidence = row.evidence;
+  if (row.rule->describes_commit) evidence.details = &row.details;
+
+  if (!row.sha.empty()) {
+    if (type.kind == "MERGED_AT_COMMIT") out_.histories().AddMergeCommit(*node);
+    const bool in_project = pass_.places[node->place].is_project();
+    if (in_project && IsSha(row.sha))
+      return out_.AddSupport(type, owner, {type.other(), node->place, row.sha}, evidence);
+    return out_.AddUnresolved(owner, evidence,
+                              {.kind = type.kind,
+                               .reference = row.sha,
+                               .reason = in_project ? reason::kMissingItem : reason::kMissingProject});
+  }
+  if (const Node* other = nodes_.Find(type.other(), row.other)) {
+    if (!IsRelation(*row.rule)) return out_.AddSupport(type, owner, {type.other(), *other}, evidence);
+    return out_.histories().AddLink(*node, *other, out_.edges().NameOf(evidence.link) == "blocks", evidence.at);
+  }
+  if (!out_.IsDerived(type.owner(), row.owner)) return;
+  out_.AddUnresolved(owner, evidence,
+                     {.kind = type.kind,
+                      .reference = fmt::format("{} {}", type.other().name, row.other),
+                      .reason = type.other().global() ? reason::kMissingUser : reason::kMissingItem,
+                      .wanted_type = &type.other(),
+                      .wanted_id = row.other});
+}
+
+}  // namespace weft

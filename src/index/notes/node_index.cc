@@ -1,0 +1,70 @@
+#include "index/notes/node_index.h"
+
+#include <limits>
+#include <utility>
+
+#include "ontology/extraction.h"
+#include "store/block_writer.h"
+
+namespace weft {
+
+void NodeIndex::Load(const NodeType& type, const Sql& condition) {
+  if (pass_.lake.Size(type.source) == 0) return;
+  OfType& known = types_[type.rank];
+  const bool numbered = !type.ValueOf("iid", "").empty();
+  const Sql select("SELECT id, {}, {}, {}, {} {}",
+                   {type.global() ? "0" : type.place, type.ValueOf("iid", "0"), numbered ? "created_at" : "0",
+                    type.name == "MergeRequest" ? "state_id = 3" : "0", FromNodeRows(pass_.lake, type, condition, "")});
+  pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
+    for (std::size_t row = 0; row < block.rows; ++row) {
+      const Id iid = block[2].Int(row);
+      Node node{.id = block[0].Int(row),
+                .created_at = block[3].Int(row),
+                .place = pass_.places.Find(block[1].Int(row)),
+                .iid = iid > 0 && iid <= std::numeric_limits<std::int32_t>::max() ? static_cast<std::int32_t>(iid) : 0,
+                .merged = block[4].Int(row) != 0};
+      const auto position = static_cast<std::uint32_t>(known.nodes.size());
+      if ((!type.global() && node.place == kNoPlace) || !known.by_id.emplace(node.id, position).second) continue;
+      known.nodes.push_back(node);
+      if (node.iid == 0) continue;
+      const auto [first, added] = known.by_iid.emplace(IidKey(node.place, node.iid), position);
+      if (!added) known.nodes[first->second].shares_iid = true;
+    }
+  });
+}
+
+void NodeIndex::LoadAll(const NodeType& type) {
+  OfType& known = types_[type.rank];
+  const std::uint64_t size = pass_.lake.Size(type.source);
+  known.nodes.reserve(size);
+  known.by_id.reserve(size);
+  if (!type.global()) known.by_iid.reserve(size);
+  Load(type, {});
+}
+
+Ids NodeIndex::Loaded(const NodeType& type) const {
+  std::vector<Id> ids;
+  for (const Node& node : types_[type.rank].nodes) ids.push_back(node.id);
+  return ToIds(std::move(ids));
+}
+
+void NodeIndex::Fetch() {
+  for (const NodeType& type : pass_.ontology.nodes()) {
+    OfType& known = types_[type.rank];
+    std::erase_if(known.wanted_ids, [&](Id id) { return known.by_id.contains(id); });
+    std::vector<Sql> wanted;
+    if (!known.wanted_ids.empty())
+      wanted.push_back({"id IN {}", {Sql::Set(ToIds(std::exchange(known.wanted_ids, {})))}});
+    BlockWriter pairs({{"place", "Int64"}, {"iid", "Int64"}});
+    for (const Id key : ToIds(std::exchange(known.wanted_iids, {}))) {
+      pairs[0].Add(pass_.places[key >> 31].key);
+      pairs[1].Add(key & std::numeric_limits<std::int32_t>::max());
+    }
+    if (pairs.rows() > 0) {
+      wanted.push_back({"({}, ifNull({}, 0)) IN {}", {type.place, type.ValueOf("iid", "0"), Sql::Table(pairs)}});
+    }
+    if (!wanted.empty()) Load(type, Sql::Any(wanted));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,173 @@
+#include "index/notes/stored_rows.h"
+
+#include <algorithm>
+
+#include "ontology/commit_id.h"
+#include "ontology/graph_tables.h"
+
+namespace weft {
+namespace {
+
+// Either end of such an edge can hold the note that decides it.
+bool IsRelation(const EdgeType& type) { return type.kind == "RELATED_TO"; }
+
+}  // namespace
+
+void StoredRows::LoadTwins() {
+  const Sql twins = LiveRows(pass_.graph, pipeline_.node->table, {"id >= {}", {kFirstTwinId}});
+  pass_.graph.store.ForEachRow({"SELECT id, project_id, sha FROM {}", {twins}}, [&](const Row& row) {
+    family_of_twin_[row.Int(0)] = FamilyOf(CommitId(row.Int(1), ShaPrefix(row.View(2))));
+  });
+}
+
+Id StoredRows::KeyOf(const NodeType& type, Id id) const {
+  if (!type.is_commit()) return id;
+  const auto twin = family_of_twin_.find(id);
+  return twin == family_of_twin_.end() ? FamilyOf(id) : twin->second;
+}
+
+// For each type, makes the condition that a column holds the id of one of the nodes.
+StoredRows::Matchers StoredRows::MatchersOf(const NodeSets& nodes) const {
+  Matchers matchers;
+  for (const auto& [type, ids] : nodes) {
+    const bool commits = type->is_commit();
+    std::vector<Id> keys = ids;
+    for (const auto& [twin, family] : family_of_twin_) {
+      if (commits && Contains(ids, family)) keys.push_back(FamilyOf(twin));
+    }
+    matchers[type] = [commits, set = Sql::Set(ToIds(std::move(keys)))](const Sql& column) {
+      return Sql("{} IN {}", {commits ? FamilySql(column) : column, set});
+    };
+  }
+  return matchers;
+}
+
+Sql StoredRows::EdgesTouching(const NodeSets& nodes, bool as_owner) const {
+  const Matchers matchers = MatchersOf(nodes);
+  // Each set is tested once a column, however many types of edge share it.
+  std::map<std::pair<const NodeType*, std::string>, std::vector<Sql>> types_by_end;
+  for (const EdgeType* type : pipeline_.edges) {
+    if (as_owner || IsRelation(*type)) types_by_end[{&type->owner(), type->owner_column()}].push_back(IsOfType(*type));
+    if (!as_owner || IsRelation(*type)) types_by_end[{&type->other(), type->other_column()}].push_back(IsOfType(*type));
+  }
+  std::vector<Sql> touching;
+  for (const auto& [end, types] : types_by_end) {
+    if (matchers.contains(end.first))
+      touching.push_back(Sql::All({matchers.at(end.first)(end.second), Sql::Any(types)}));
+  }
+  return Sql::Any(touching);
+}
+
+Sql StoredRows::EdgesOf(const NodeSets* owners) const {
+  if (owners != nullptr) return EdgesTouching(*owners, true);
+  std::vector<Sql> types;
+  for (const EdgeType* type : pipeline_.edges) types.push_back(IsOfType(*type));
+  return Sql::Any(types);
+}
+
+Sql StoredRows::UnresolvedOf(const NodeSets* owners) const {
+  if (owners == nullptr) return "true";
+  std::vector<Sql> owned;
+  for (const auto& [type, matches] : MatchersOf(*owners)) {
+    owned.push_back({"owner_kind = '{}' AND {}", {type->name, matches("owner_id")}});
+  }
+  return Sql::Any(owned);
+}
+
+Sql StoredRows::EndedOf(const NodeSets* owners) const {
+  if (owners == nullptr) return "true";
+  return {"(source_id IN {0} OR target_id IN {0})", {Sql::Set(IdsOf(*owners, pass_.ontology.Node("WorkItem")))}};
+}
+
+Sql StoredRows::CommitsOf(const Ids& families) const {
+  return MatchersOf({{pipeline_.node, families}}).at(pipeline_.node)("id");
+}
+
+void StoredRows::ForEachEdge(const Sql& condition, const EdgeVisitor& visit) const {
+  const Sql select("SELECT relationship_kind, source_kind, target_kind, source_id, target_id FROM {}",
+                   {LiveRows(pass_.graph, EdgeTable(), condition)});
+  pass_.graph.store.ForEachRow(select, [&](const Row& row) {
+    const EdgeType& type = **std::ranges::find_if(pipeline_.edges, [&](const EdgeType* t) {
+      return t->kind == row.View(0) && t->from->name == row.View(1) && t->to->name == row.View(2);
+    });
+    const auto [owner, other] = type.owned_by_source ? std::pair(3, 4) : std::pair(4, 3);
+    visit(type, KeyOf(type.owner(), row.Int(owner)), KeyOf(type.other(), row.Int(other)));
+  });
+}
+
+// The tie's family is 0 unless the reference wants a Commit.
+void StoredRows::ForEachUnresolved(const Sql& key_condition, const Sql& condition,
+                                   const std::function<void(const Tie&)>& visit) const {
+  const Sql select("SELECT DISTINCT owner_kind, owner_id, if(wanted_kind = 'Commit', {}, 0) FROM {} WHERE {}",
+                   {FamilySql("wanted_id"), LiveRows(pass_.graph, UnresolvedTable(), key_condition), condition});
+  pass_.graph.store.ForEachRow(select, [&](const Row& row) {
+    if (const NodeType* type = pass_.ontology.FindNode(row.View(0)))
+      visit({type, KeyOf(*type, row.Int(1)), row.Int(2)});
+  });
+}
+
+void StoredRows::AddEnded(const Sql& condition, NodeSets& items) const {
+  const NodeType& item = pass_.ontology.Node("WorkItem");
+  pass_.graph.store.ForEachRow(
+      {"SELECT source_id, target_id FROM {}", {LiveRows(pass_.graph, EndedRelationTable(), condition)}},
+      [&](const Row& row) { items[&item].insert(items[&item].end(), {row.Int(0), row.Int(1)}); });
+}
+
+NodeSets StoredRows::NamedBy(const NodeSets& owners) const {
+  NodeSets named;
+  ForEachEdge(EdgesOf(&owners), [&](const EdgeType& type, Id owner, Id other) {
+    if (IsRelation(type)) named[&type.owner()].push_back(owner);
+    if (IsRelation(type) || type.other().is_commit()) named[&type.other()].push_back(other);
+  });
+  ForEachUnresolved(UnresolvedOf(&owners), "wanted_kind = 'Commit' AND wanted_id != 0",
+                    [&](const Tie& tie) { named[pipeline_.node].push_back(tie.family); });
+  AddEnded(EndedOf(&owners), named);
+  return Sorted(std::move(named));
+}
+
+NodeSets StoredRows::Naming(const NodeSets& ends) const {
+  NodeSets owners;
+  if (ends.empty()) return owners;
+  ForEachEdge(EdgesTouching(ends, false), [&](const EdgeType& type, Id owner, Id other) {
+    owners[&type.owner()].push_back(owner);
+    if (IsRelation(type)) owners[&type.other()].push_back(other);
+  });
+  AddEnded(EndedOf(&ends), owners);
+  return Sorted(std::move(owners));
+}
+
+std::vector<StoredRows::Tie> StoredRows::TiesTo(const Ids& families) const {
+  std::vector<Tie> ties;
+  if (families.empty()) return ties;
+  ForEachEdge(EdgesTouching({{pipeline_.node, families}}, false),
+              [&](const EdgeType& type, Id owner, Id family) { ties.push_back({&type.owner(), owner, family}); });
+  ForEachUnresolved("true", {"wanted_kind = 'Commit' AND {} IN {}", {FamilySql("wanted_id"), Sql::Set(families)}},
+                    [&](const Tie& tie) { ties.push_back(tie); });
+  return ties;
+}
+
+NodeSets StoredRows::Waiting(const Sql& condition) const {
+  NodeSets owners;
+  ForEachUnresolved("true", condition, [&](const Tie& tie) { owners[tie.type].push_back(tie.owner); });
+  return Sorted(std::move(owners));
+}
+
+NodeSets StoredRows::OwnersUnder(const Sql& paths) const {
+  NodeSets owners;
+  ForEachEdge(Sql::All({paths, EdgesOf(nullptr)}),
+              [&](const EdgeType& type, Id owner, Id /*other*/) { owners[&type.owner()].push_back(owner); });
+  ForEachUnresolved(paths, "true", [&](const Tie& tie) { owners[tie.type].push_back(tie.owner); });
+  AddEnded(paths, owners);
+  for (const auto& [family, id] : Commits(paths)) owners[pipeline_.node].push_back(family);
+  return Sorted(std::move(owners));
+}
+
+std::vector<std::pair<Id, Id>> StoredRows::Commits(const Sql& condition) const {
+  std::vector<std::pair<Id, Id>> commits;
+  pass_.graph.store.ForEachRow(
+      {"SELECT id FROM {}", {LiveRows(pass_.graph, pipeline_.node->table, condition)}},
+      [&](const Row& row) { commits.emplace_back(KeyOf(*pipeline_.node, row.Int(0)), row.Int(0)); });
+  return commits;
+}
+
+}  // namespace weft

@@ -1,0 +1,66 @@
+// What the graph holds of the SystemNote pipeline: which owners its rows tie together, and which rows are an owner's.
+// It only ever widens the set of owners to derive; what is derived comes from the lake.
+//
+// In every NodeSets here, a Commit is given as its family.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "index/pass.h"
+#include "ontology/extraction.h"
+
+namespace weft {
+
+class StoredRows {
+ public:
+  struct Tie {
+    const NodeType* type = nullptr;
+    Id owner = 0;
+    Id family = 0;
+  };
+
+  StoredRows(const Pass& pass, const Pipeline& pipeline) : pass_(pass), pipeline_(pipeline) {}
+
+  // Learns the twins stored since the last call. Their ids do not show their family.
+  void LoadTwins();
+
+  // The families and related work items that these owners' rows name.
+  [[nodiscard]] NodeSets NamedBy(const NodeSets& owners) const;
+  // The owners whose rows name one of these nodes.
+  [[nodiscard]] NodeSets Naming(const NodeSets& ends) const;
+  [[nodiscard]] std::vector<Tie> TiesTo(const Ids& families) const;
+  // The owners of the unresolved references that meet `condition`.
+  [[nodiscard]] NodeSets Waiting(const Sql& condition) const;
+  // The owners of all rows that meet `paths`, a condition on traversal_path.
+  [[nodiscard]] NodeSets OwnersUnder(const Sql& paths) const;
+  // Families and ids of the Commits that meet `condition`, which is on the sort key.
+  [[nodiscard]] std::vector<std::pair<Id, Id>> Commits(const Sql& condition) const;
+
+  // Conditions for the rows that a derivation of `owners` decides; null for all of them.
+  [[nodiscard]] Sql EdgesOf(const NodeSets* owners) const;
+  [[nodiscard]] Sql UnresolvedOf(const NodeSets* owners) const;
+  [[nodiscard]] Sql EndedOf(const NodeSets* owners) const;
+  [[nodiscard]] Sql CommitsOf(const Ids& families) const;
+
+ private:
+  using Matchers = std::map<const NodeType*, std::function<Sql(const Sql&)>>;
+  using EdgeVisitor = std::function<void(const EdgeType& type, Id owner, Id other)>;
+
+  [[nodiscard]] Matchers MatchersOf(const NodeSets& nodes) const;
+  [[nodiscard]] Id KeyOf(const NodeType& type, Id id) const;
+  [[nodiscard]] Sql EdgesTouching(const NodeSets& nodes, bool as_owner) const;
+  void ForEachEdge(const Sql& condition, const EdgeVisitor& visit) const;
+  void ForEachUnresolved(const Sql& key_condition, const Sql& condition,
+                         const std::function<void(const Tie&)>& visit) const;
+  void AddEnded(const Sql& condition, NodeSets& items) const;
+
+  const Pass& pass_;
+  const Pipeline& pipeline_;
+  absl::flat_hash_map<Id, Id> family_of_twin_;
+};
+
+}  // namespace weft

@@ -1,0 +1,53 @@
+#include "index/places.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "store/block_writer.h"
+
+namespace weft {
+
+// The enrolment's own path is not used: the lake can stamp it `0/`.
+Ids EnabledRoots(LakeReader& lake) {
+  const Sql enrolled("id IN (SELECT root_namespace_id FROM {})", {lake.Live(kEnrolments)});
+  return lake.store().SelectIds(
+      {"SELECT id FROM {} WHERE match(traversal_path, '^[0-9]+/[0-9]+/$') AND endsWith(traversal_path, "
+       "concat('/', toString(id), '/'))",
+       {lake.Live(kNamespacePaths, enrolled)}});
+}
+
+Sql UnderRoots(const Ids& roots) {
+  return {"toInt64OrZero(splitByChar('/', traversal_path, 2)[2]) IN {}", {Sql::Set(roots)}};
+}
+
+Places::Places(LakeReader& lake, const Ids& enabled_roots) {
+  const Sql select(
+      "SELECT key, traversal_path FROM (SELECT id AS key, traversal_path FROM {} UNION ALL "
+      "SELECT -id, traversal_path FROM {}) WHERE {} AND match(traversal_path, '^([0-9]+/)+$')",
+      {lake.Live(kProjectPaths), lake.Live(kNamespacePaths), UnderRoots(enabled_roots)});
+  lake.store().ForEachRow(select, [&](const Row& row) {
+    // The organisation, the root, the rest, and "" after the last slash.
+    const std::vector<std::string_view> segments = Split(row.View(1), '/');
+    const auto number = [&](std::size_t i) { return ParseInteger(segments[i]).value_or(0); };
+    places_.push_back({row.Int(0), number(1), segments.size() > 3 ? -number(segments.size() - 3) : 0, row.Text(1)});
+  });
+  std::ranges::sort(places_, {}, &Place::path);
+  std::vector<Id> keys;
+  for (const Place& place : places_) {
+    by_key_[place.key] = keys.size();
+    keys.push_back(place.key);
+  }
+  keys_ = Sql::Set(ToIds(std::move(keys)));
+}
+
+Sql Places::Table(const Ids& roots) const {
+  BlockWriter rows({{"_place", "Int64"}, {"_path", "String"}});
+  for (const Place& place : places_) {
+    if (!Contains(roots, place.root)) continue;
+    rows[0].Add(place.key);
+    rows[1].Add(place.path);
+  }
+  return Sql::Table(rows);
+}
+
+}  // namespace weft

@@ -1,0 +1,67 @@
+// SQL for reading the lake, whoever filled it.
+//
+// A row is identified by its PostgreSQL key, and its newest version wins whatever its path. FINAL cannot say that,
+// since a moved row has two sort keys. Tables and columns that this lake lacks read as empty and as their defaults.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lake/schema.h"
+#include "store/store.h"
+
+namespace weft {
+
+// Knows the lake's tables as they were when it was made. Thread-safe.
+class LakeReader {
+ public:
+  explicit LakeReader(Database lake);
+
+  [[nodiscard]] Store& store() const { return lake_.store; }
+  [[nodiscard]] const std::string& name() const { return lake_.name; }
+  [[nodiscard]] bool Exists(std::string_view table) const { return tables_.contains(table); }
+  // Versions and tombstones included.
+  [[nodiscard]] std::uint64_t Size(std::string_view table) const;
+
+  // Scans the table's keys once, which makes each large read of it cheaper. Returns whether any key repeats.
+  bool Survey(std::string_view table);
+
+  // These are for FROM.
+  // Every live row.
+  Sql Live(std::string_view table);
+  // The live rows that meet `condition`, at a cost that follows their number.
+  Sql Live(std::string_view table, const Sql& condition);
+  // Every stored version, tombstones too.
+  [[nodiscard]] Sql Versions(std::string_view table) const;
+  // The versions that reached the lake after `since`.
+  [[nodiscard]] Sql Arrived(std::string_view table, Micros since) const;
+  // Those, and the older stored versions of the same rows.
+  [[nodiscard]] Sql Changed(std::string_view table, Micros since) const;
+
+  // Those of `tables` that gained a version after `since`.
+  [[nodiscard]] std::set<std::string> ChangedTables(const std::set<std::string>& tables, Micros since) const;
+
+ private:
+  struct Found {
+    std::uint64_t rows = 0;
+    std::set<std::string, std::less<>> columns;
+  };
+
+  [[nodiscard]] Sql Newest(const LakeTable& table, const Sql& keys) const;
+  [[nodiscard]] Sql RepeatedKeyRanges(const LakeTable& table) const;
+  [[nodiscard]] Sql After(const LakeTable& table, Micros since) const;
+  std::optional<bool> Surveyed(std::string_view table);
+
+  Database lake_;
+  std::map<std::string, Found, std::less<>> tables_;
+  std::mutex mutex_;
+  std::map<std::string, bool, std::less<>> repeats_;
+};
+
+}  // namespace weft

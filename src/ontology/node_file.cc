@@ -1,0 +1,101 @@
+#include "ontology/node_file.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "ontology/commit_id.h"
+
+namespace weft {
+namespace {
+
+struct PropertyType {
+  std::string column;
+  std::string if_null;  // What a NULL becomes; empty if it stays.
+};
+
+const PropertyType& ReadType(const DataNode& name) {
+  static const std::map<std::string, PropertyType> types = {
+      {"int", {"Int64", "0"}},
+      {"text", {"String", "''"}},
+      {"bool", {"Bool", "0"}},
+      {"label", {"LowCardinality(String)", "''"}},
+      {"enum", {"LowCardinality(String)", "''"}},
+      {"optional int", {"Nullable(Int64)"}},
+      {"optional text", {"Nullable(String)"}},
+      {"optional bool", {"Nullable(Bool)"}},
+      {"time", {"Nullable(DateTime64(0, 'UTC'))"}},
+      {"date", {"Nullable(Date32)"}},
+      {"commit", {"Nullable(Int64)"}},
+  };
+  const auto found = types.find(name.Text());
+  if (found == types.end()) name.Reject("no property type is named " + name.Text());
+  return found->second;
+}
+
+std::string ReadValue(const NodeFile& file, const std::string& name, const DataNode& property) {
+  const std::string type = property["type"].Text();
+  std::string value = file.vocabulary.Read(property["from"], name);
+  if (type == "time") return TimeValue(value);
+  if (type == "date") return DateValue(value);
+  if (type == "commit") {
+    return fmt::format("if(length({}) >= 8, {}, NULL)", value, CommitIdSql(file.type.place, value).text());
+  }
+  if (type == "enum") value = file.vocabulary.EnumName(property, value);
+  const std::string& if_null = ReadType(property["type"]).if_null;
+  return if_null.empty() ? value : fmt::format("ifNull({}, {})", value, if_null);
+}
+
+std::string ReadPlace(const Vocabulary& vocabulary, const DataNode& place) {
+  place.AllowOnly({"project", "namespace"});
+  std::vector<std::string> choices;
+  if (place["project"].present()) choices.push_back(vocabulary.Read(place["project"]));
+  if (place["namespace"].present()) choices.push_back("-" + vocabulary.Read(place["namespace"]));
+  return choices.empty() ? "" : fmt::format("coalesce({}, 0)", Join(choices));
+}
+
+void ReadOrigin(const DataNode& root, NodeFile& file) {
+  Vocabulary& vocabulary = file.vocabulary;
+  vocabulary.table = &ReadSource(root["source"]);
+  for (const auto& [name, side] : root["sides"].Entries()) {
+    side.AllowOnly({"source", "match", "where"});
+    const Vocabulary own{&ReadSource(side["source"])};
+    vocabulary.sides.push_back({name, own.table->name, own.Read(side["match"]), own.Read(side["where"], "true")});
+  }
+  for (const auto& [name, term] : root["terms"].Entries()) vocabulary.terms.emplace(name, vocabulary.Read(term));
+  // Whether a node exists must follow from its own row.
+  const Vocabulary own{vocabulary.table};
+  file.type.source = own.table->name;
+  file.type.where = own.Read(root["where"], "true");
+  file.type.place = ReadPlace(own, root["place"]);
+  file.type.sides = vocabulary.sides;
+}
+
+}  // namespace
+
+NodeFile ReadNodeFile(const DataNode& root) {
+  root.AllowOnly(
+      {"node", "doc", "table", "source", "pipeline", "where", "place", "sides", "terms", "sort_key", "properties"});
+  NodeFile file;
+  NodeType& type = file.type;
+  type.name = root["node"].Text();
+  type.pipeline = root["pipeline"].TextOr(type.name);
+  if (!root["pipeline"].present()) ReadOrigin(root, file);
+
+  type.table.name = root["table"].Text();
+  const auto add_key = [&](const ColumnSpec& column, const std::string& value) {
+    type.table.columns.push_back(column);
+    type.table.sort_key.push_back(column.name);
+    type.values.push_back(value);
+  };
+  if (!type.global()) add_key({"traversal_path", "String", "'0/'"}, "_path");
+  add_key({"id", "Int64"}, "id");
+  if (root["sort_key"].present()) type.table.sort_key = root["sort_key"].Texts();
+  for (const auto& [name, property] : root["properties"].Entries()) {
+    property.AllowOnly({"type", "from", "doc"});
+    type.table.columns.push_back({name, ReadType(property["type"]).column});
+    type.values.push_back(type.source.empty() ? "" : ReadValue(file, name, property));
+  }
+  return file;
+}
+
+}  // namespace weft

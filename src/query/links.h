@@ -1,0 +1,50 @@
+// A node's edges, and the references that give none.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/nodes.h"
+
+namespace weft {
+
+struct Link {
+  NodeCard node;  // The other end.
+  std::vector<std::string> link_types;
+  Micros created_at = 0;
+};
+
+struct LinkGroup {
+  std::string kind;
+  bool outgoing = false;
+  std::uint64_t total = 0;
+  std::vector<Link> links;  // The oldest ones.
+};
+
+// At most `limit` links a group.
+std::vector<LinkGroup> LinksOf(const Database& graph, const NodeCard& node, std::uint64_t limit);
+
+struct UnresolvedReference {
+  NodeCard owner;  // Has only its type and id if it is not in the graph.
+  Id note = 0;
+  std::string kind, link_type, reference, reason, wanted_path;
+  Micros created_at = 0;
+};
+
+// Those of `owner`, or with null all of them.
+std::vector<UnresolvedReference> UnresolvedOf(const Database& graph, const NodeCard* owner, std::uint64_t limit);
+
+using Tally = std::vector<std::pair<std::string, std::uint64_t>>;
+
+// The projects that notes refer to and the lake lacks, most wanted first.
+Tally MissingProjects(const Database& graph, std::uint64_t limit);
+
+// The reference of the item in `project` that most other things mention or close.
+std::optional<std::string> BusiestItem(const Database& graph, Id project);
+
+// The first column as text, with the second as a count.
+Tally SelectTally(Store& store, const Sql& select);
+
+}  // namespace weft

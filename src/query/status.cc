@@ -1,0 +1,45 @@
+#include "query/status.h"
+
+#include "index/indexer.h"
+#include "index/notes/action_index.h"
+#include "index/notes/unresolved.h"
+#include "ontology/graph_tables.h"
+
+namespace weft {
+namespace {
+
+Tally CountBy(Store& store, const Sql& column, const Sql& rows, const Sql& condition = "true") {
+  return SelectTally(store, {"SELECT {0}, count() FROM {1} WHERE {2} GROUP BY {0} ORDER BY count() DESC, {0}",
+                             {column, rows, condition}});
+}
+
+}  // namespace
+
+GraphSize MeasureGraph(const Database& graph) {
+  std::vector<Sql> counts;
+  for (const NodeType& node : Ontology::Builtin().nodes()) {
+    counts.push_back({"SELECT '{}' AS type, count() AS nodes FROM {}", {node.name, LiveRows(graph, node.table)}});
+  }
+  return {
+      SelectTally(graph.store, {"SELECT * FROM ({}) ORDER BY nodes DESC, type", {Sql::Join(counts, " UNION ALL ")}}),
+      CountBy(graph.store, "relationship_kind", LiveRows(graph, EdgeTable())),
+      CountBy(graph.store, "reason", LiveRows(graph, UnresolvedTable()))};
+}
+
+Drift MeasureDrift(const Database& lake, const Database& graph) {
+  std::vector<std::string> known = {""};
+  for (const KnownAction& action : KnownActions()) known.emplace_back(action.name);
+  LakeReader reader(lake);
+  return {CountBy(lake.store, "action", reader.Live(kNoteMetadata), {"action NOT IN {}", {Sql::Set(known)}}),
+          CountBy(graph.store, "reference", LiveRows(graph, UnresolvedTable()),
+                  {"reason = '{}'", {reason::kUnknownWording}})};
+}
+
+std::vector<std::string> AbsentTables(const Database& lake) {
+  std::set<std::string> wanted = {kEnrolments, kProjectPaths, kNamespacePaths};
+  for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) wanted.merge(TablesReadBy(pipeline));
+  for (const std::string& table : lake.TableNames()) wanted.erase(table);
+  return {wanted.begin(), wanted.end()};
+}
+
+}  // namespace weft

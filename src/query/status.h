@@ -1,0 +1,26 @@
+// What the graph holds, and what gave no edge.
+#pragma once
+
+#include "query/links.h"
+
+namespace weft {
+
+struct GraphSize {
+  Tally nodes;       // By type.
+  Tally edges;       // By kind.
+  Tally unresolved;  // By reason.
+};
+
+GraphSize MeasureGraph(const Database& graph);
+
+struct Drift {
+  Tally unknown_actions;   // Notes, by action.
+  Tally unknown_wordings;  // The same.
+};
+
+Drift MeasureDrift(const Database& lake, const Database& graph);
+
+// The tables that the indexer would read and the lake lacks.
+std::vector<std::string> AbsentTables(const Database& lake);
+
+}  // namespace weft

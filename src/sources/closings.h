@@ -1,0 +1,32 @@
+// Which issues a merge request says it closes, for sources that lack GitLab's own table of them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sources/registry.h"
+
+namespace weft {
+
+struct ClosingReference {
+  std::string origin;  // Scheme and host, if it is a URL.
+  std::string path;    // As written. A URL's ends in `/-` if the URL has that segment.
+  std::int64_t iid = 0;
+
+  bool operator==(const ClosingReference&) const = default;
+};
+
+// By GitLab's default closing pattern.
+std::vector<ClosingReference> FindClosingReferences(std::string_view text);
+
+// Keeps those in `text` for ResolveClosings.
+void StageClosings(LakeWriter& rows, Id merge_request, std::string_view text, bool is_description,
+                   std::optional<Micros> at);
+
+// Fills the closing-issues table from all kept references whose issue is in the lake now.
+// Returns the number of versions written.
+std::uint64_t ResolveClosings(const Database& lake, const Registry& registry);
+
+}  // namespace weft

@@ -1,0 +1,137 @@
+#include "sources/export/archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "base/error.h"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+using Visitor = std::function<void(const std::string&, const ChunkSource&)>;
+
+constexpr unsigned kChunkSize = 1U << 18;
+
+[[noreturn]] void CannotOpen(const std::string& path, const std::string& cause) {
+  throw Error(
+      {.what = "cannot open " + path, .cause = cause, .fix = "give the export's .tar.gz file, or its unpacked folder"});
+}
+
+// zlib undoes gzip here and passes anything else through, because libarchive's own filter ignores gzip's checksum.
+class Archive {
+ public:
+  explicit Archive(const std::string& path) : path_(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
+    if (!file_) CannotOpen(path, std::strerror(errno));
+    gzbuffer(file_.get(), kChunkSize / 2);
+    archive_read_support_filter_bzip2(archive_.get());
+    archive_read_support_filter_xz(archive_.get());
+    archive_read_support_filter_zstd(archive_.get());
+    archive_read_support_format_tar(archive_.get());
+    archive_read_support_format_zip_streamable(archive_.get());
+    if (archive_read_open(archive_.get(), this, nullptr, Supply, nullptr) == ARCHIVE_OK) return;
+    if (!ZlibError().empty()) Damaged();
+    throw Error({.what = path + " is not a GitLab project export",
+                 .cause = "it is neither a tar or zip archive nor a folder",
+                 .fix = "give the .tar.gz file from Settings > General > Advanced > Export project"});
+  }
+
+  void Visit(const Visitor& visit) {
+    archive_entry* entry = nullptr;
+    for (int status = 0; (status = archive_read_next_header(archive_.get(), &entry)) != ARCHIVE_EOF;) {
+      if (status != ARCHIVE_OK && status != ARCHIVE_WARN) Damaged();
+      const char* name = archive_entry_pathname(entry);
+      if (name == nullptr || archive_entry_filetype(entry) != AE_IFREG) continue;
+      member_ = name;
+      visit(member_, [this] { return NextChunk(); });
+    }
+    // A tar ends with blocks of zeros. One cut between two files has none, and libarchive accepts that.
+    const bool is_tar = (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    if (is_tar && archive_filter_bytes(archive_.get(), 0) == archive_read_header_position(archive_.get())) Damaged();
+    while (gzread(file_.get(), buffer_.data(), kChunkSize) > 0) continue;
+    if (!ZlibError().empty()) Damaged();
+  }
+
+ private:
+  static la_ssize_t Supply(archive* /*reader*/, void* self, const void** data) {
+    auto& archive = *static_cast<Archive*>(self);
+    *data = archive.buffer_.data();
+    return gzread(archive.file_.get(), archive.buffer_.data(), kChunkSize);
+  }
+
+  std::string_view NextChunk() {
+    const void* data = nullptr;
+    std::size_t size = 0;
+    for (la_int64_t offset = 0; size == 0;) {
+      const int status = archive_read_data_block(archive_.get(), &data, &size, &offset);
+      if (status == ARCHIVE_EOF) return {};
+      if (status != ARCHIVE_OK) Damaged();
+    }
+    return {static_cast<const char*>(data), size};
+  }
+
+  std::string ZlibError() {
+    int code = Z_OK;
+    const std::string message = gzerror(file_.get(), &code);
+    return code == Z_OK ? "" : message.substr(std::min(message.size(), path_.size() + 2));
+  }
+
+  [[noreturn]] void Damaged() {
+    std::string detail = ZlibError();
+    if (const char* message = archive_error_string(archive_.get()); detail.empty())
+      detail = message ? message : "no end mark";
+    throw Error({.what = "cannot read " + path_ + (member_.empty() ? "" : ", in or after " + member_),
+                 .cause = "the archive is truncated or damaged (" + detail + ")",
+                 .fix = "download the export again"});
+  }
+
+  std::string path_;
+  std::string member_;
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  std::string buffer_ = std::string(kChunkSize, '\0');
+  std::unique_ptr<archive, decltype(&archive_read_free)> archive_{archive_read_new(), archive_read_free};
+};
+
+void VisitFolder(const std::string& folder, const Visitor& visit) {
+  std::vector<fs::path> files;
+  try {
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      if (entry.is_regular_file()) files.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    CannotOpen(error.path1().empty() ? folder : error.path1().string(), error.code().message());
+  }
+  std::ranges::sort(files);
+  for (const fs::path& path : files) {
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(nullptr, std::fclose);
+    ChunkSource chunks;
+    visit(path.lexically_relative(folder), [&] {
+      if (!file) {
+        file.reset(std::fopen(path.c_str(), "rbe"));
+        if (!file) CannotOpen(path, std::strerror(errno));
+        chunks = ReadChunks(fileno(file.get()), path);
+      }
+      return chunks();
+    });
+  }
+}
+
+}  // namespace
+
+void ForEachFile(const std::string& path, const Visitor& visit) {
+  std::error_code unreadable;
+  if (fs::is_directory(path, unreadable)) return VisitFolder(path, visit);
+  Archive(path).Visit(visit);
+}
+
+}  // namespace weft

@@ -1,0 +1,133 @@
+#include "sources/export/importer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "notes/reference.h"
+#include "sources/export/export_reader.h"
+#include "sources/publish.h"
+#include "store/lease.h"
+#include "store/staging.h"
+
+namespace weft {
+namespace {
+
+std::string InstanceUrl(const std::string& given) {
+  const std::optional<Url> url = ParseUrl(given.find("://") == std::string::npos ? "https://" + given : given);
+  if (!url) throw Error({.what = "--url is not a web address", .fix = "write it as https://gitlab.example.com"});
+  return url->origin + url->path;
+}
+
+std::string UrlRoot(const Registry& registry) { return ParseUrl(registry.url()).value_or(Url()).path; }
+
+// People paste a project's address, too.
+std::string GivenPath(const std::string& given, const Registry& registry) {
+  std::string_view path = Trim(given);
+  const std::optional<Url> url = ParseUrl(std::string(path));
+  if (url) path = std::string_view(url->path).substr(0, url->path.find("/-/"));
+  if (url && path.starts_with(UrlRoot(registry) + "/")) path.remove_prefix(UrlRoot(registry).size());
+  if (path.starts_with('/')) path.remove_prefix(1);
+  if (path.ends_with('/')) path.remove_suffix(1);
+  if (path.ends_with(".git")) path.remove_suffix(4);
+  if (IsPath(path) && !ParentPath(path).empty()) return std::string(path);
+  throw Error({.what = "--path is not a project's full path",
+               .cause = "that is two or more names of letters, digits, _ . and -, joined by /",
+               .fix = "write it as in the project's address: group/project, or group/subgroup/project"});
+}
+
+void InferPath(const PathClues& clues, const Registry& registry, ImportedProject& project) {
+  PathClues::Guess guess = clues.Best(UrlRoot(registry));
+  const std::string stored = registry.PathOf(project.id);
+  std::erase_if(guess.paths, [&](const std::string& path) { return registry.WasAt(project.id, path); });
+  const bool names_stored = std::ranges::find(guess.paths, Lower(stored), Lower) != guess.paths.end();
+  if (!stored.empty() && (guess.paths.empty() || names_stored)) {
+    project.path = stored;
+    project.path_source = "the store";
+  } else if (guess.paths.size() == 1) {
+    project.path = guess.paths.front();
+    project.path_source = guess.source;
+  } else {
+    throw Error({.what = "cannot tell which project " + project.file + " holds",
+                 .cause = guess.paths.empty() ? "exports do not name their project, and no link in this one does"
+                                              : fmt::format("{} name several: {}", guess.source, Join(guess.paths)),
+                 .fix = "import it by itself with --path GROUP/PROJECT"});
+  }
+}
+
+ProjectLoad Identify(RecordReader& records, const std::string& given_path, const Registry& registry,
+                     ImportedProject& project) {
+  project.id = records.project_id();
+  project.path = given_path;
+  project.path_source = "--path";
+  if (given_path.empty()) InferPath(records.clues(), registry, project);
+  if (project.id == 0) project.id = registry.ProjectAt(project.path);
+  if (project.id == 0) {
+    throw Error({.what = "there is nothing to import in " + project.file,
+                 .cause = "it has no issue, merge request, pipeline, label or milestone",
+                 .fix = "import the project once it has any"});
+  }
+  ProjectLoad load = records.Finish(project.id, project.path);
+  for (const auto& [noun, table] :
+       {std::pair("issue", "work_items"), std::pair("merge request", "merge_requests"),
+        std::pair("note", "siphon_notes"), std::pair("state event", "siphon_resource_state_events"),
+        std::pair("merge request commit", "weft_merge_request_commits"), std::pair("pipeline", "siphon_p_ci_pipelines"),
+        std::pair("job", "siphon_p_ci_builds"), std::pair("member", "siphon_members")}) {
+    project.counts.emplace_back(noun, load.rows->Count(table));
+  }
+  project.counts.emplace_back("user", load.users.size());
+  return load;
+}
+
+std::vector<ProjectLoad> ReadAll(const Database& lake, const ImportOptions& options, Registry& registry,
+                                 ImportReport& report) {
+  if (!options.path.empty() && options.files.size() > 1) {
+    throw Error({.what = "--path names one project, and several files were given",
+                 .fix = "import each file that needs --path by itself"});
+  }
+  if (!options.url.empty()) registry.AdmitUrl(InstanceUrl(options.url));
+  const std::string given_path = options.path.empty() ? "" : GivenPath(options.path, registry);
+  std::vector<ProjectLoad> loads;
+  for (const std::string& file : options.files) {
+    ImportedProject& project = report.projects.emplace_back(ImportedProject{.file = file});
+    ProjectLoad load = Identify(*ReadExport(file, lake), given_path, registry, project);
+    try {
+      registry.Admit(load, options.renames_confirmed);
+    } catch (const Error& error) {
+      Problem problem = error.problem();
+      problem.what = file + ": " + problem.what;
+      throw Error(problem);
+    }
+    // Of two exports of one project, the later argument counts.
+    std::erase_if(loads, [&](const ProjectLoad& earlier) { return earlier.id == load.id; });
+    if (options.files.size() > 1) load.rows->Shrink();
+    loads.push_back(std::move(load));
+  }
+  return loads;
+}
+
+}  // namespace
+
+ImportReport Import(const Database& lake, const Database& graph, const ImportOptions& options) {
+  const Lease lease(lake);
+  Registry registry(lake);
+  Staging::DropLeftovers(lake);
+  ImportReport report{.replaced_demo = registry.holds_demo()};
+  std::vector<ProjectLoad> loads;
+  try {
+    loads = ReadAll(lake, options, registry, report);
+  } catch (const Error& error) {
+    Problem problem = error.problem();
+    problem.state = "nothing was imported; the store is as it was";
+    throw Error(problem);
+  }
+  lease.Confirm();
+  if (report.replaced_demo) RemoveDemo(lake, graph);
+  report.lake_rows_written = Publish(lake, registry, loads);
+  return report;
+}
+
+}  // namespace weft

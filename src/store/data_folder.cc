@@ -1,0 +1,52 @@
+#include "store/data_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "base/error.h"
+#include "store/lease.h"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLockFile = "/weft.lock";
+
+[[noreturn]] void CannotOpen(const std::string& path, const std::error_code& error) {
+  throw Error({.what = "cannot open the store at " + path,
+               .cause = error.message(),
+               .fix = "give --data a folder that you can write to"});
+}
+
+}  // namespace
+
+bool DataFolder::Exists(const std::string& path) { return access((path + kLockFile).c_str(), F_OK) == 0; }
+
+DataFolder::DataFolder(const std::string& path) : path_(fs::absolute(path)) {
+  std::error_code error;
+  if (fs::create_directories(path_, error)) {
+    // It will hold confidential titles.
+    fs::permissions(path_, fs::perms::owner_all, error);
+    std::ofstream(path_ + "/.gitignore") << "*\n";
+  }
+  if (error) CannotOpen(path, error);
+  lock_ = open((path_ + kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (lock_ < 0) CannotOpen(path, {errno, std::generic_category()});
+  try {
+    WaitForTurn("the store at " + path, [&] { return flock(lock_, LOCK_EX | LOCK_NB) == 0; });
+  } catch (const Error&) {
+    close(lock_);
+    throw;
+  }
+  // Without a file of its own, the engine would load any config.xml in the working directory.
+  std::ofstream(engine_config()) << "<clickhouse/>\n";
+}
+
+DataFolder::~DataFolder() { close(lock_); }
+
+}  // namespace weft

@@ -1,0 +1,26 @@
+// The folder of an embedded store, held by one process at a time.
+#pragma once
+
+#include <string>
+
+namespace weft {
+
+class DataFolder {
+ public:
+  // Creates the folder if need be. Waits for another holder, then throws a kBusy Error.
+  explicit DataFolder(const std::string& path);
+  ~DataFolder();
+  DataFolder(const DataFolder&) = delete;
+  DataFolder& operator=(const DataFolder&) = delete;
+
+  static bool Exists(const std::string& path);
+
+  [[nodiscard]] std::string engine_path() const { return path_ + "/clickhouse"; }
+  [[nodiscard]] std::string engine_config() const { return path_ + "/clickhouse.xml"; }
+
+ private:
+  std::string path_;
+  int lock_ = -1;
+};
+
+}  // namespace weft

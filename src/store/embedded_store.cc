@@ -1,0 +1,194 @@
+#include "store/embedded_store.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "store/chdb.h"
+#include "store/data_folder.h"
+#include "store/pool.h"
+
+namespace weft {
+namespace {
+
+// One long insert stream holds about 1 GB, so each INSERT takes this much and ends.
+constexpr std::size_t kBytesPerInsert = std::size_t{24} << 20;
+constexpr std::string_view kNative = "Native";
+
+using Handle = std::unique_ptr<void, void (*)(void*)>;
+
+Handle Checked(void* result) {
+  Handle owned(result, LoadChdb().destroy_query_result);
+  if (result == nullptr) ThrowEngineError("the embedded engine gave no answer");
+  if (const char* error = LoadChdb().result_error(result)) ThrowEngineError(error);
+  return owned;
+}
+
+std::string_view BytesOf(const Handle& result) {
+  return {LoadChdb().result_buffer(result.get()), LoadChdb().result_length(result.get())};
+}
+
+// The engine takes piped standard input as data for INSERT ... VALUES.
+class HiddenInput {
+ public:
+  HiddenInput() {
+    const int null = open("/dev/null", O_RDONLY);
+    if (null == STDIN_FILENO) return;
+    dup2(null, STDIN_FILENO);
+    close(null);
+  }
+  ~HiddenInput() {
+    if (saved_ < 0) return;
+    dup2(saved_, STDIN_FILENO);
+    close(saved_);
+  }
+
+ private:
+  int saved_ = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+};
+
+class Connection {
+ public:
+  explicit Connection(const DataFolder& folder) {
+    std::vector<std::string> words = {"weft", "--path=" + folder.engine_path(),
+                                      "--config-file=" + folder.engine_config()};
+    for (const auto& [name, value] : PinnedSettings()) words.push_back("--" + name + "=" + value);
+    std::vector<char*> argv(words.size());
+    for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+    static std::mutex connecting;
+    const std::lock_guard lock(connecting);
+    handle_ = api_.connect(static_cast<int>(argv.size()), argv.data());
+    if (handle_ == nullptr) {
+      throw Error({.what = "cannot start the embedded ClickHouse in " + folder.engine_path(),
+                   .cause = "the engine gives no reason; the folder may be damaged, in use or on a full disk",
+                   .fix = "free some space, or give --data a new folder and import again"});
+    }
+  }
+  ~Connection() { api_.close_conn(handle_); }
+
+  [[nodiscard]] void* raw() const { return *handle_; }
+
+  Handle Run(const Sql& sql, std::string_view format = "Null") { return Call(api_.query_with_params_n, sql, format); }
+  Handle Stream(const Sql& sql) { return Call(api_.stream_query_with_params_n, sql, kNative); }
+
+  std::uint64_t Insert(const std::string& insert, std::string_view block,
+                       const std::function<std::string_view()>& next) const {
+    const Handle stream(api_.stream_insert_n(raw(), insert.c_str(), insert.size(), "Native", kNative.size()),
+                        api_.destroy_insert_stream);
+    if (const char* error = api_.stream_insert_error(stream.get())) ThrowEngineError(error);
+    while (!block.empty() && api_.stream_append(stream.get(), block.data(), block.size()) == 0) block = next();
+    const Handle result = Checked(api_.stream_done(stream.get()));
+    if (!block.empty()) ThrowEngineError("the embedded engine refused a block");
+    return api_.result_rows_written(result.get());
+  }
+
+ private:
+  Handle Call(Chdb::Query function, const Sql& sql, std::string_view format) {
+    BindTables(sql);
+    std::vector<const char*> names, values;
+    std::vector<std::size_t> name_sizes, value_sizes;
+    for (const auto& binding : sql.bindings()) {
+      if (!binding->structure.empty()) continue;
+      names.push_back(binding->name.c_str());
+      name_sizes.push_back(binding->name.size());
+      values.push_back(binding->data.c_str());
+      value_sizes.push_back(binding->data.size());
+    }
+    return Checked(function(raw(), sql.text().c_str(), sql.text().size(), format.begin(), format.size(), names.data(),
+                            name_sizes.data(), values.data(), value_sizes.data(), names.size()));
+  }
+
+  // Bound tables are temporary tables. They stay until a statement comes that does not use them.
+  void BindTables(const Sql& sql) {
+    const auto plain = [&](const std::string& text) {
+      Checked(api_.query_with_params_n(raw(), text.c_str(), text.size(), "Null", 4, {}, {}, {}, {}, 0));
+    };
+    std::erase_if(tables_, [&](const std::string& name) {
+      if (std::ranges::any_of(sql.bindings(), [&](const auto& binding) { return binding->name == name; })) return false;
+      plain("DROP TEMPORARY TABLE IF EXISTS " + name);
+      return true;
+    });
+    for (const auto& table : sql.bindings()) {
+      if (table->structure.empty() || std::ranges::find(tables_, table->name) != tables_.end()) continue;
+      plain("CREATE OR REPLACE TEMPORARY TABLE " + table->name + " (" + table->structure + ") ENGINE = Memory");
+      if (!table->data.empty()) Insert("INSERT INTO " + table->name, table->data, [] { return ""; });
+      tables_.push_back(table->name);
+    }
+  }
+
+  const Chdb& api_ = LoadChdb();
+  void** handle_ = nullptr;
+  std::vector<std::string> tables_;
+};
+
+class Answer : public ByteSource {
+ public:
+  Answer(std::shared_ptr<Connection> connection, const Sql& select)
+      : connection_(std::move(connection)), stream_(connection_->Stream(select)) {}
+  ~Answer() override {
+    if (!ended_) api_.stream_cancel_query(connection_->raw(), stream_.get());
+  }
+
+  bool Fill(Bytes& buffer) override {
+    if (ended_) return false;
+    const Handle chunk = Checked(api_.stream_fetch_result(connection_->raw(), stream_.get()));
+    buffer.Append(BytesOf(chunk));
+    ended_ = BytesOf(chunk).empty();
+    return !ended_;
+  }
+
+ private:
+  const Chdb& api_ = LoadChdb();
+  std::shared_ptr<Connection> connection_;
+  Handle stream_;
+  bool ended_ = false;
+};
+
+class EmbeddedStore : public Store {
+ public:
+  explicit EmbeddedStore(const std::string& folder) : folder_(folder) { connections_.Borrow(); }
+
+  std::unique_ptr<ByteSource> Select(const Sql& select) override {
+    return std::make_unique<Answer>(connections_.Borrow(), select);
+  }
+
+  // Not streamed: the engine's chunks are each a whole document, and joined they are not one.
+  void Render(const UserQuery& query, const TextSink& sink) override {
+    Connection own(folder_);
+    own.Run("SET final = 1");
+    if (!query.database.empty()) own.Run("USE " + Quoted(query.database));
+    sink(BytesOf(own.Run(query.text, query.format)));
+  }
+
+  [[nodiscard]] bool shared() const override { return false; }
+
+ protected:
+  std::uint64_t Run(const Sql& statement) override {
+    return LoadChdb().result_rows_written(connections_.Borrow()->Run(statement).get());
+  }
+
+  std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
+    const std::shared_ptr<Connection> connection = connections_.Borrow();
+    std::uint64_t rows = 0;
+    for (std::string block = std::move(first); !block.empty();) {
+      std::size_t sent = 0;
+      rows += connection->Insert(insert, block, [&]() -> std::string_view {
+        sent += block.size();
+        block = rest();
+        return sent < kBytesPerInsert ? block : std::string_view();
+      });
+    }
+    return rows;
+  }
+
+ private:
+  HiddenInput hidden_input_;
+  DataFolder folder_;
+  Pool<Connection> connections_{[this] { return std::make_unique<Connection>(folder_); }};
+};
+
+}  // namespace
+
+std::unique_ptr<Store> OpenEmbeddedStore(const std::string& folder) { return std::make_unique<EmbeddedStore>(folder); }
+
+}  // namespace weft

@@ -1,0 +1,202 @@
+#include "store/http_exchange.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace weft {
+namespace {
+
+// The server's error block is at most 16 KiB.
+constexpr std::size_t kTailSize = 17'000;
+constexpr long kBufferSize = 512L * 1024;
+constexpr long kConnectSeconds = 10;
+
+std::string Escaped(std::string_view text) {
+  char* escaped = curl_easy_escape(nullptr, text.empty() ? "" : text.begin(), static_cast<int>(text.size()));
+  std::string copy = escaped;
+  curl_free(escaped);
+  return copy;
+}
+
+bool IsLoopback(const std::string& host) { return host == "localhost" || host == "[::1]" || host.starts_with("127."); }
+
+}  // namespace
+
+HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const HttpTarget& target, const Options& options)
+    : connection_(std::move(connection)), origin_(target.url.origin) {
+  const Url& url = target.url;
+  address_ = url.origin + ReplaceAll(Escaped(url.path), "%2F", "/") + "/?" + url.query;
+  for (const auto& [name, value] : PinnedSettings()) {
+    if (std::ranges::find(options, name, &Options::value_type::first) == options.end()) AddOption(name, value);
+  }
+  for (const auto& [name, value] : options) AddOption(name, value);
+
+  CURL* easy = easy_.get();
+  if (!url.user.empty() || !url.password.empty()) {
+    curl_easy_setopt(easy, CURLOPT_USERNAME, url.user.empty() ? "default" : url.user.c_str());
+    curl_easy_setopt(easy, CURLOPT_PASSWORD, url.password.c_str());
+  }
+  if (!target.ca_file.empty()) {
+    curl_easy_setopt(easy, CURLOPT_CAINFO, target.ca_file.c_str());
+    curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
+  }
+  if (IsLoopback(url.host)) curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
+  headers_.reset(curl_slist_append(nullptr, "Expect:"));
+  curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers_.get());
+  curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
+  curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
+  curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, kBufferSize);
+  curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, kBufferSize);
+  curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, curl_error_.data());
+  curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, Receive);
+  curl_easy_setopt(easy, CURLOPT_WRITEDATA, this);
+}
+
+HttpExchange::~HttpExchange() { curl_multi_remove_handle(connection_->get(), easy_.get()); }
+
+void HttpExchange::AddOption(const std::string& name, const std::string& value) {
+  address_ += (address_.ends_with('?') ? "" : "&") + name + "=" + Escaped(value);
+}
+
+void HttpExchange::SendQuery(const Sql& sql) {
+  sql_ = sql;
+  if (sql.bindings().empty()) {
+    curl_easy_setopt(easy_.get(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(sql_.text().size()));
+    curl_easy_setopt(easy_.get(), CURLOPT_POSTFIELDS, sql_.text().c_str());
+    return Start();
+  }
+  form_.reset(curl_mime_init(easy_.get()));
+  const auto add = [&](const std::string& name, const std::string& data) {
+    curl_mimepart* part = curl_mime_addpart(form_.get());
+    curl_mime_name(part, name.c_str());
+    curl_mime_data(part, data.data(), data.size());
+    return part;
+  };
+  add("query", sql.text());
+  for (const auto& binding : sql.bindings()) {
+    if (binding->structure.empty()) {
+      add("param_" + binding->name, binding->data);
+    } else {
+      AddOption(binding->name + "_structure", binding->structure);
+      AddOption(binding->name + "_format", "Native");
+      curl_mime_filename(add(binding->name, binding->data), binding->name.c_str());
+    }
+  }
+  curl_easy_setopt(easy_.get(), CURLOPT_MIMEPOST, form_.get());
+  Start();
+}
+
+void HttpExchange::SendBlocks(std::string first, BlockSource rest) {
+  block_ = std::move(first);
+  blocks_ = std::move(rest);
+  curl_easy_setopt(easy_.get(), CURLOPT_POST, 1L);
+  curl_easy_setopt(easy_.get(), CURLOPT_READFUNCTION, Supply);
+  curl_easy_setopt(easy_.get(), CURLOPT_READDATA, this);
+  Start();
+}
+
+void HttpExchange::Start() {
+  curl_easy_setopt(easy_.get(), CURLOPT_URL, address_.c_str());
+  curl_multi_add_handle(connection_->get(), easy_.get());
+}
+
+std::size_t HttpExchange::Supply(char* out, std::size_t size, std::size_t count, void* exchange) {
+  auto& self = *static_cast<HttpExchange*>(exchange);
+  try {
+    if (self.block_sent_ == self.block_.size() && !self.block_.empty()) {
+      self.block_ = self.blocks_();
+      self.block_sent_ = 0;
+    }
+    const std::size_t copied = self.block_.copy(out, size * count, self.block_sent_);
+    self.block_sent_ += copied;
+    return copied;
+  } catch (...) {
+    self.callback_failure_ = std::current_exception();
+    return CURL_READFUNC_ABORT;
+  }
+}
+
+std::size_t HttpExchange::Receive(char* data, std::size_t size, std::size_t count, void* exchange) {
+  auto& self = *static_cast<HttpExchange*>(exchange);
+  const std::string_view bytes(data, size * count);
+  try {
+    if (self.Status() == 200) self.destination_->Append(bytes);
+    if (bytes.size() >= kTailSize) self.tail_.clear();
+    if (self.tail_.size() > 4 * kTailSize) self.tail_.erase(0, self.tail_.size() - kTailSize);
+    self.tail_ += bytes.substr(bytes.size() - std::min(bytes.size(), kTailSize));
+    return bytes.size();
+  } catch (...) {
+    self.callback_failure_ = std::current_exception();
+    return 0;
+  }
+}
+
+bool HttpExchange::Fill(Bytes& buffer) {
+  destination_ = &buffer;
+  const std::size_t before = buffer.size();
+  while (!ended_) {
+    int running = 0;
+    curl_multi_perform(connection_->get(), &running);
+    ended_ = running == 0;
+    if (ended_) CheckOutcome();
+    if (ended_ || buffer.size() > before) break;
+    curl_multi_poll(connection_->get(), nullptr, 0, 1000, nullptr);
+  }
+  return buffer.size() > before;
+}
+
+void HttpExchange::Drain() {
+  for (Bytes unread; Fill(unread);) unread.Clear();
+}
+
+long HttpExchange::Status() const {
+  long status = 0;
+  curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &status);
+  return status;
+}
+
+std::string HttpExchange::Header(const char* name) const {
+  curl_header* header = nullptr;
+  return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : "";
+}
+
+std::string HttpExchange::ErrorMarker() const {
+  return "\r\n__exception__\r\n" + Header("X-ClickHouse-Exception-Tag") + "\r\n";
+}
+
+void HttpExchange::CheckOutcome() {
+  if (callback_failure_) std::rethrow_exception(callback_failure_);
+  // The marker holds a random tag, so no row can imitate it.
+  const std::string marker = ErrorMarker();
+  if (const std::size_t at = tail_.rfind(marker); at != std::string::npos) {
+    const std::string_view message = std::string_view(tail_).substr(at + marker.size());
+    ThrowEngineError(message.substr(0, message.rfind('\n', message.rfind(Header("X-ClickHouse-Exception-Tag")))));
+  }
+  if (!Header("X-ClickHouse-Exception-Code").empty()) ThrowEngineError(tail_);
+
+  int queued = 0;
+  const CURLMsg* done = curl_multi_info_read(connection_->get(), &queued);
+  const CURLcode result = done == nullptr ? CURLE_FAILED_INIT : done->data.result;
+  const std::string what = "cannot use the ClickHouse server at " + origin_;
+  if (result != CURLE_OK) {
+    throw Error({.what = what,
+                 .cause = curl_error_[0] != '\0' ? curl_error_.c_str() : curl_easy_strerror(result),
+                 .fix = result == CURLE_PEER_FAILED_VERIFICATION
+                            ? "name its certificate authority in the setting clickhouse.ca_file"
+                            : "check that it is running and that this is its HTTP port, then run the command again"});
+  }
+  if (Status() != 200 || Header("X-ClickHouse-Query-Id").empty()) {
+    throw Error(
+        {.what = what,
+         .cause = fmt::format("an answer with status {} is not ClickHouse's: {}", Status(), tail_.substr(0, 200)),
+         .fix = "give its HTTP port (8123, or 8443 with https), and check any proxy in between"});
+  }
+}
+
+}  // namespace weft

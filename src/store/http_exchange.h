@@ -1,0 +1,68 @@
+// One request to a ClickHouse server, and its answer as a stream.
+#pragma once
+
+#include <curl/curl.h>
+
+#include <exception>
+#include <memory>
+#include <string>
+
+#include "base/url.h"
+#include "store/store.h"
+
+namespace weft {
+
+// Keeps one connection alive between exchanges.
+using HttpConnection = std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)>;
+
+struct HttpTarget {
+  Url url;
+  std::string ca_file;
+};
+
+class HttpExchange : public ByteSource {
+ public:
+  using Options = std::vector<std::pair<std::string, std::string>>;
+
+  // `options` go in the address, after the pinned settings. Call one of the Send methods, then Fill.
+  HttpExchange(std::shared_ptr<HttpConnection> connection, const HttpTarget& target, const Options& options);
+  ~HttpExchange() override;
+
+  void SendQuery(const Sql& sql);
+  void SendBlocks(std::string first, BlockSource rest);
+
+  bool Fill(Bytes& buffer) override;
+  void Drain();
+
+  [[nodiscard]] std::string Header(const char* name) const;
+  // What starts an error that the server writes into an answer already under way.
+  [[nodiscard]] std::string ErrorMarker() const;
+
+ private:
+  static std::size_t Receive(char* data, std::size_t size, std::size_t count, void* exchange);
+  static std::size_t Supply(char* out, std::size_t size, std::size_t count, void* exchange);
+  void AddOption(const std::string& name, const std::string& value);
+  void Start();
+  [[nodiscard]] long Status() const;
+  void CheckOutcome();
+
+  std::shared_ptr<HttpConnection> connection_;
+  std::string origin_;
+  std::string address_;
+  Sql sql_;
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
+  std::unique_ptr<curl_mime, decltype(&curl_mime_free)> form_{nullptr, curl_mime_free};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+  std::string curl_error_ = std::string(CURL_ERROR_SIZE, '\0');
+
+  BlockSource blocks_;
+  std::string block_;
+  std::size_t block_sent_ = 0;
+
+  Bytes* destination_ = nullptr;
+  std::string tail_;
+  std::exception_ptr callback_failure_;
+  bool ended_ = false;
+};
+
+}  // namespace weft

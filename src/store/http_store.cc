@@ -1,0 +1,93 @@
+#include "store/http_store.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "store/http_exchange.h"
+#include "store/pool.h"
+
+namespace weft {
+namespace {
+
+// Enough to keep a late error out of the user's output.
+constexpr std::size_t kHeldBack = 32'768;
+
+HttpTarget TargetOf(const ServerOptions& options) {
+  std::optional<Url> url = ParseUrl(options.url);
+  // The text is not shown: it may hold a password.
+  if (!url) {
+    throw Error({.what = "the ClickHouse address is not an http or https URL",
+                 .fix = "write it as http://user:password@host:8123, with any of @ / # ? in the password %-encoded"});
+  }
+  if (url->user.empty()) url->user = options.user;
+  if (url->password.empty()) url->password = options.password;
+  return {*url, options.ca_file};
+}
+
+std::uint64_t RowsWritten(HttpExchange& exchange) {
+  exchange.Drain();
+  const std::string header = exchange.Header("X-ClickHouse-Summary");
+  std::string_view summary = header;
+  constexpr std::string_view kField = R"("written_rows":")";
+  const std::size_t at = summary.find(kField);
+  if (at == std::string_view::npos) return 0;
+  summary.remove_prefix(at + kField.size());
+  return ParseInteger(summary.substr(0, summary.find('"'))).value_or(0);
+}
+
+class HttpStore : public Store {
+ public:
+  explicit HttpStore(const ServerOptions& options) : target_(TargetOf(options)) {}
+
+  std::unique_ptr<ByteSource> Select(const Sql& select) override {
+    auto exchange = Open({{"default_format", "Native"}, {"output_format_native_encode_types_in_binary_format", "0"}});
+    exchange->SendQuery(select);
+    return exchange;
+  }
+
+  void Render(const UserQuery& query, const TextSink& sink) override {
+    HttpExchange::Options options = {{"default_format", query.format}, {"final", "1"}};
+    if (!query.database.empty()) options.emplace_back("database", query.database);
+    const auto exchange = Open(options);
+    exchange->SendQuery(query.text);
+    Bytes pending;
+    while (exchange->Fill(pending)) {
+      if (pending.size() <= kHeldBack) continue;
+      sink(pending.view().substr(0, pending.size() - kHeldBack));
+      pending.DropFront(pending.size() - kHeldBack);
+    }
+    sink(pending.view());
+  }
+
+  [[nodiscard]] bool shared() const override { return true; }
+
+ protected:
+  std::uint64_t Run(const Sql& statement) override {
+    const auto exchange = Open({{"wait_end_of_query", "1"}});
+    exchange->SendQuery(statement);
+    return RowsWritten(*exchange);
+  }
+
+  std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
+    const auto exchange = Open({{"wait_end_of_query", "1"}, {"query", insert + " FORMAT Native"}});
+    exchange->SendBlocks(std::move(first), rest);
+    return RowsWritten(*exchange);
+  }
+
+ private:
+  std::unique_ptr<HttpExchange> Open(const HttpExchange::Options& options) {
+    return std::make_unique<HttpExchange>(connections_.Borrow(), target_, options);
+  }
+
+  HttpTarget target_;
+  Pool<HttpConnection> connections_{
+      [] { return std::make_unique<HttpConnection>(curl_multi_init(), curl_multi_cleanup); }};
+};
+
+}  // namespace
+
+std::unique_ptr<Store> OpenHttpStore(const ServerOptions& options) {
+  curl_global_init(CURL_GLOBAL_DEFAULT);
+  return std::make_unique<HttpStore>(options);
+}
+
+}  // namespace weft

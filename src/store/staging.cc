@@ -1,0 +1,60 @@
+#include "store/staging.h"
+
+#include <utility>
+
+#include "base/error.h"
+#include "base/log.h"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t kMostHeld = std::size_t{4} << 20;
+constexpr std::string_view kPrefix = "weft_staging_";
+
+void Drop(const Database& database, const std::string& table) {
+  database.store.Execute({"DROP TABLE IF EXISTS {} SYNC", {database.Table(table)}});
+}
+
+}  // namespace
+
+Staging::Staging(Database database, Columns columns) : database_(std::move(database)), columns_(std::move(columns)) {}
+
+Staging::~Staging() {
+  try {
+    if (!scratch_.empty()) Drop(database_, scratch_);
+  } catch (const Error& error) {
+    Trace(error.what());  // The next writer drops it.
+  }
+}
+
+void Staging::Add(std::string_view block) {
+  held_ += block;
+  if (held_.size() > kMostHeld) Spill();
+}
+
+void Staging::Shrink() {
+  if (held_.size() > kMostHeld / 16) Spill();
+}
+
+void Staging::Spill() {
+  if (scratch_.empty()) {
+    scratch_ = std::string(kPrefix) + RandomName();
+    database_.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database_.name));
+    database_.store.Execute({"CREATE TABLE {} ({}) ENGINE = Log", {database_.Table(scratch_), Structure(columns_)}});
+  }
+  database_.store.Insert(database_.Table(scratch_), columns_, [&] { return std::exchange(held_, {}); });
+}
+
+Sql Staging::Rows() {
+  if (scratch_.empty()) return Sql::Table(Structure(columns_), held_);
+  Spill();
+  return database_.Table(scratch_);
+}
+
+void Staging::DropLeftovers(const Database& database) {
+  for (const std::string& table : database.TableNames()) {
+    if (table.starts_with(kPrefix)) Drop(database, table);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,36 @@
+// Rows on their way into a table, which SQL can read before anything is changed.
+#pragma once
+
+#include <string>
+
+#include "store/store.h"
+
+namespace weft {
+
+// A few rows stay in memory and travel with the query. More go to a scratch table, dropped with this object.
+class Staging {
+ public:
+  Staging(Database database, Columns columns);
+  ~Staging();
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+
+  void Add(std::string_view block);
+  // Keeps in memory only what is too small to be worth a table.
+  void Shrink();
+  // For FROM.
+  Sql Rows();
+
+  // Removes what a killed process left. Call it under the database's lease.
+  static void DropLeftovers(const Database& database);
+
+ private:
+  void Spill();
+
+  Database database_;
+  Columns columns_;
+  std::string held_;
+  std::string scratch_;
+};
+
+}  // namespace weft

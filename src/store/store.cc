@@ -1,0 +1,107 @@
+#include "store/store.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
+
+namespace weft {
+namespace {
+
+// Traces a statement's duration. Bound values stay out of the line.
+class Timed {
+ public:
+  explicit Timed(std::string_view statement) : statement_(statement) {}
+  ~Timed() {
+    if (!TraceEnabled()) return;
+    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start_;
+    Trace(fmt::format("{:8.1f} ms  {}", took.count(), statement_));
+  }
+
+ private:
+  std::string_view statement_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+std::uint64_t Store::Execute(const Sql& statement) {
+  const Timed timed(statement.text());
+  return Run(statement);
+}
+
+void Store::ForEachBlock(const Sql& select, const std::function<void(const Block&)>& visit) {
+  const Timed timed(select.text());
+  const std::unique_ptr<ByteSource> source = Select(select);
+  BlockReader reader(*source);
+  while (const Block* block = reader.Next()) visit(*block);
+}
+
+void Store::ForEachRow(const Sql& select, const std::function<void(const Row&)>& visit) {
+  ForEachBlock(select, [&](const Block& block) {
+    for (std::size_t row = 0; row < block.rows; ++row) visit({block, row});
+  });
+}
+
+Ids Store::SelectIds(const Sql& select) {
+  std::vector<Id> ids;
+  ForEachRow(select, [&](const Row& row) { ids.push_back(row.Int(0)); });
+  return ToIds(std::move(ids));
+}
+
+std::int64_t Store::SelectInt(const Sql& select) {
+  std::int64_t value = 0;
+  ForEachRow(select, [&](const Row& row) { value = row.Int(0); });
+  return value;
+}
+
+std::uint64_t Store::Insert(const std::string& table, const Columns& columns, const BlockSource& blocks) {
+  std::string first = blocks();
+  if (first.empty()) return 0;
+  const std::string insert = fmt::format("INSERT INTO {} ({})", table, ColumnNames(columns));
+  const Timed timed(insert);
+  return Write(insert, std::move(first), blocks);
+}
+
+std::vector<std::string> Database::TableNames() const {
+  std::vector<std::string> names;
+  store.ForEachRow({"SELECT name FROM system.tables WHERE database = {}", {Sql::Value(name)}},
+                   [&](const Row& row) { names.push_back(row.Text(0)); });
+  return names;
+}
+
+const std::vector<std::pair<std::string, std::string>>& PinnedSettings() {
+  static const std::vector<std::pair<std::string, std::string>> settings = {
+      {"async_insert", "0"},
+      {"insert_deduplicate", "0"},
+      {"optimize_on_insert", "0"},
+      {"final", "0"},
+      {"join_use_nulls", "0"},
+      {"transform_null_in", "0"},
+      {"prefer_column_name_to_alias", "0"},
+      {"session_timezone", "UTC"},
+      {"max_query_size", "4194304"},
+      // Matching a huge IN set against the primary key takes longer than reading the table.
+      {"use_index_for_in_with_subqueries_max_values", "20000"},
+      // Each query runs once, so compiling it never pays.
+      {"compile_expressions", "0"},
+      {"compile_aggregate_expressions", "0"},
+      {"compile_sort_description", "0"},
+  };
+  return settings;
+}
+
+void ThrowEngineError(std::string_view message) {
+  const std::string cause(Trim(message.substr(0, 1500)));
+  const auto says = [&](std::string_view code) { return message.find(code) != std::string_view::npos; };
+  std::string fix = "correct what the cause names, then run the command again";
+  if (says("AUTHENTICATION_FAILED") || says("REQUIRED_PASSWORD")) {
+    fix = "check the user and password in the address, or in WEFT_CLICKHOUSE__USER and WEFT_CLICKHOUSE__PASSWORD";
+  }
+  throw Error({.what = "ClickHouse reported an error", .cause = cause, .fix = fix});
+}
+
+}  // namespace weft

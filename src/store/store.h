@@ -1,0 +1,73 @@
+// One interface to ClickHouse, embedded or over HTTP.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "store/block_reader.h"
+#include "store/sql.h"
+
+namespace weft {
+
+// Yields Native blocks, then "".
+using BlockSource = std::function<std::string()>;
+using TextSink = std::function<void(std::string_view)>;
+
+// A statement that a user typed. It sees only live rows.
+struct UserQuery {
+  std::string text;
+  std::string database;
+  std::string format;
+};
+
+// Any number of threads may use a Store at once, and a callback may use the store that calls it.
+// Every failure throws Error, also one that comes after rows were delivered.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Returns the number of rows written.
+  std::uint64_t Execute(const Sql& statement);
+  void ForEachBlock(const Sql& select, const std::function<void(const Block&)>& visit);
+  void ForEachRow(const Sql& select, const std::function<void(const Row&)>& visit);
+  // The first column: of every row, and of the last row or else 0.
+  Ids SelectIds(const Sql& select);
+  std::int64_t SelectInt(const Sql& select);
+  Micros Now() { return SelectInt("SELECT now64(6)"); }
+
+  // `table` is SQL. Returns the number of rows written. A failure may leave earlier blocks written.
+  std::uint64_t Insert(const std::string& table, const Columns& columns, const BlockSource& blocks);
+
+  // The answer as Native bytes. Dropping the source cancels the query.
+  virtual std::unique_ptr<ByteSource> Select(const Sql& select) = 0;
+  virtual void Render(const UserQuery& query, const TextSink& sink) = 0;
+  // Whether other processes can use this store at the same time.
+  [[nodiscard]] virtual bool shared() const = 0;
+
+ protected:
+  virtual std::uint64_t Run(const Sql& statement) = 0;
+  virtual std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) = 0;
+};
+
+// A database in a store.
+struct Database {
+  Store& store;
+  std::string name;
+
+  [[nodiscard]] std::string Table(std::string_view table) const { return Qualified(name, table); }
+  // Empty if the database is missing.
+  [[nodiscard]] std::vector<std::string> TableNames() const;
+};
+
+// Every setting that weft's SQL relies on, whatever the server's own defaults.
+const std::vector<std::pair<std::string, std::string>>& PinnedSettings();
+
+// Throws the Error for an exception that ClickHouse reported.
+[[noreturn]] void ThrowEngineError(std::string_view message);
+
+}  // namespace weft

@@ -1,0 +1,118 @@
+#include "store/versioned_table.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "store/staging.h"
+
+namespace weft {
+namespace {
+
+std::string Definition(const Database& database, const VersionedTable& table) {
+  std::vector<std::string> parts;
+  for (const ColumnSpec& column : table.columns) {
+    parts.push_back(Structure({column}) + (column.fallback.empty() ? "" : " DEFAULT " + column.fallback));
+  }
+  parts.push_back(table.version + " DateTime64(6, 'UTC') DEFAULT now64(6, 'UTC')");
+  parts.push_back(table.deleted + " Bool DEFAULT false");
+  if (!table.extra.empty()) parts.push_back(table.extra);
+  return Sql("CREATE TABLE IF NOT EXISTS {} ({}) ENGINE = ReplacingMergeTree({}, {}) ORDER BY ({}) "
+             "SETTINGS allow_experimental_replacing_merge_with_cleanup = 1",
+             {database.Table(table.name), Join(parts), table.version, table.deleted, Join(table.sort_key)})
+      .text();
+}
+
+// A tombstone counts: a row that comes back must outrank it.
+bool HoldsAny(const Database& database, const VersionedTable& table, const Sql& scope) {
+  return database.store.SelectInt({"SELECT 1 FROM {} WHERE {} LIMIT 1", {database.Table(table.name), scope}}) != 0;
+}
+
+// Both sides of a comparison must hash the same types.
+Sql Typed(const VersionedTable& table, const Sql& select) {
+  std::vector<Sql> casts;
+  for (const ColumnSpec& column : table.columns) {
+    casts.push_back({"CAST(_row.{0} AS {1}) AS {0}", {Quoted(column.name), column.type}});
+  }
+  return {"SELECT {} FROM ({}) AS _row", {Sql::Join(casts, ", "), select}};
+}
+
+// The wanted rows stream past a hash table of the stored keys, which holds no other column.
+std::uint64_t WriteDifference(const Database& database, const VersionedTable& table, const Sql& scope,
+                              const Sql& typed) {
+  Columns values;
+  for (const ColumnSpec& column : table.columns) {
+    if (std::ranges::find(table.sort_key, column.name) == table.sort_key.end()) values.push_back(column);
+  }
+  const Sql hash = values.empty() ? "1" : Sql("bitOr(sipHash64(tuple({})), 1)", {ColumnNames(values)});
+  const std::string key = Join(table.sort_key);
+  // At equal versions the engine keeps the later insert. A hash of 0 stands for "not live" on either side.
+  const Sql stored(
+      "SELECT {0}, argMax(if({1}, 0, {2}), ({3}, _block_number)) AS _stored, max({3}) AS _newest "
+      "FROM {4} WHERE {5} GROUP BY {0}",
+      {key, table.deleted, hash, table.version, database.Table(table.name), scope});
+  return database.store.Execute(
+      {"INSERT INTO {0} ({1}, {2}, {3}) SELECT {1}, greatest(now64(6), addMicroseconds(_newest, 1)), _wanted = 0 "
+       "FROM (SELECT *, materialize({4}) AS _wanted FROM ({5})) AS _new FULL JOIN ({6}) AS _old USING ({7}) "
+       "WHERE _wanted != _stored SETTINGS query_plan_join_swap_table = 'false'",
+       {database.Table(table.name), ColumnNames(table.columns), table.version, table.deleted, hash, typed, stored,
+        key}});
+}
+
+}  // namespace
+
+std::size_t EnsureTables(const Database& database, const std::vector<const VersionedTable*>& tables) {
+  const std::vector<std::string> present = database.TableNames();
+  if (present.empty()) database.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database.name));
+  std::size_t created = 0;
+  for (const VersionedTable* table : tables) {
+    if (std::ranges::find(present, table->name) != present.end()) continue;
+    database.store.Execute(Definition(database, *table));
+    ++created;
+  }
+  return created;
+}
+
+std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope, Store& source,
+                        const Sql& select) {
+  if (select.empty()) return Reconcile(database, table, scope, std::vector<BlockSource>());
+  const Sql typed = Typed(table, select);
+  if (&source != &database.store) {
+    const std::unique_ptr<ByteSource> answer = source.Select(typed);
+    BlockReader reader(*answer);
+    const BlockSource piped = [&] {
+      const Block* block = reader.Next();
+      return block == nullptr ? std::string() : std::string(block->bytes);
+    };
+    return Reconcile(database, table, scope, {piped});
+  }
+  if (HoldsAny(database, table, scope)) return WriteDifference(database, table, scope, typed);
+  return source.Execute({"INSERT INTO {} ({}) {}", {database.Table(table.name), ColumnNames(table.columns), typed}});
+}
+
+std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope,
+                        const std::vector<BlockSource>& sources) {
+  if (!HoldsAny(database, table, scope)) {
+    std::atomic<std::uint64_t> written = 0;
+    std::vector<std::function<void()>> inserts;
+    for (const BlockSource& blocks : sources) {
+      inserts.emplace_back(
+          [&] { written += database.store.Insert(database.Table(table.name), table.columns, blocks); });
+    }
+    RunTogether(inserts);
+    return written;
+  }
+  Staging staging(database, table.columns);
+  for (const BlockSource& blocks : sources) {
+    for (std::string block; !(block = blocks()).empty();) staging.Add(block);
+  }
+  return WriteDifference(database, table, scope, {"SELECT * FROM {}", {staging.Rows()}});
+}
+
+Sql LiveRows(const Database& database, const VersionedTable& table, const Sql& scope) {
+  // PREWHERE sees old versions too, which is safe only because all versions of a row share its sort key.
+  return {"(SELECT * FROM {} FINAL PREWHERE {})", {database.Table(table.name), scope}};
+}
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+// A ReplacingMergeTree table, and the one way weft changes one: say which rows should be live, write the difference.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "store/store.h"
+
+namespace weft {
+
+struct VersionedTable {
+  std::string name;
+  Columns columns;                    // Without the version and the deleted flag.
+  std::vector<std::string> sort_key;  // A row's identity.
+  std::string version = "_version";
+  std::string deleted = "_deleted";
+  std::string extra;  // More of the column list: indexes, and columns that fill themselves.
+};
+
+// Creates the database and those of `tables` that it lacks. Returns how many it created.
+std::size_t EnsureTables(const Database& database, const std::vector<const VersionedTable*>& tables);
+
+// Makes the live rows that meet `scope`, a condition on the sort key, equal to the wanted rows, which must all
+// meet it. Rows that are already right are not written. Returns the number written, tombstones included.
+//
+// `select` runs in `source`, which may be another store, and gives the table's columns by name. Empty for no rows.
+std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope, Store& source,
+                        const Sql& select);
+// The blocks have exactly the table's columns. Several sources are read at the same time.
+std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope,
+                        const std::vector<BlockSource>& sources);
+
+// For FROM: the live rows that meet `scope`, a condition on the sort key.
+Sql LiveRows(const Database& database, const VersionedTable& table, const Sql& scope = "true");
+
+}  // namespace weft
