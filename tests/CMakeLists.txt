@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Programs go beside libchdb.so.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(clickhouse_server support/clickhouse_server.cc)
+target_link_libraries(clickhouse_server PRIVATE weft_core)
+
+add_library(weft_servers STATIC support/process.cc support/server.cc)
+target_include_directories(weft_servers PUBLIC .)
+target_link_libraries(weft_servers PUBLIC weft_core)
+add_dependencies(weft_servers clickhouse_server weft)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
+add_executable(weft_tests ${tests} support/exports.cc support/main.cc support/stores.cc support/world.cc)
+target_compile_options(weft_tests PRIVATE -O0)
+target_link_libraries(weft_tests PRIVATE weft_servers GTest::gmock GTest::gtest rapidcheck)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/*.cc)
+add_executable(weft_bench ${benchmarks})
+target_include_directories(weft_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(weft_bench PRIVATE weft_servers)
+
+# scripts/fuzz.sh builds this with clang. The target gives the linter its flags.
+add_library(weft_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/note_parser_fuzz.cc)
+target_link_libraries(weft_fuzz PRIVATE weft_core)

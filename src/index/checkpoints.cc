@@ -10,9 +10,6 @@
 namespace weft {
 namespace {
 
-// Rows can become visible this long after their watermark.
-constexpr Micros kOverlap = 2 * kMinute;
-
 std::string KeyOf(const Pipeline& pipeline, Id root) {
   return root == kGlobalRoot ? "global." + pipeline.name : fmt::format("ns.{}.{}", root, pipeline.name);
 }
@@ -78,7 +75,6 @@ Plan Checkpoints::PlanFor(const Pipeline& pipeline, Id fingerprint, const Ids& e
     (finished ? plan.update : plan.rebuild).push_back(root);
     if (finished) plan.since = std::min(plan.since, covered ? progress.dispatch.watermark : entry.watermark);
   }
-  plan.since -= kOverlap;
   for (const auto& [root, entry] : progress.roots) {
     if (entry.live && root != kGlobalRoot && !Contains(enabled, root)) plan.frozen.push_back(root);
   }

@@ -105,6 +105,7 @@ IndexReport Index(const Database& lake_database, const Database& graph, const In
     std::string definition = DefinitionOf(*job.pipeline);
     if (job.pipeline->name == kSystemNote) definition += NoteDefinition(options.notes);
     job.plan = checkpoints.PlanFor(*job.pipeline, StableId(definition), enabled, options.root.value_or(0));
+    job.plan.since -= options.overlap;
   }
   checkpoints.Save();
   std::map<std::pair<Micros, Ids>, Changes> views;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "base/time.h"
 
 namespace weft {
 
@@ -31,6 +32,7 @@ struct NoteOptions {
 struct IndexOptions {
   std::vector<std::string> only;  // Pipelines; empty for all.
   std::optional<Id> root;         // One top-level namespace.
+  Micros overlap = 2 * kMinute;   // How long after its watermark a row may become visible.
   NoteOptions notes;
 };
 

@@ -1,8 +1,18 @@
 #include "index/notes/action_index.h"
 
-#include <vector>
-
 namespace weft {
+
+void ActionIndex::Look(const Column& notes, std::size_t rows, std::vector<Action>& actions) const {
+  constexpr std::size_t kLookAhead = 16;
+  actions.assign(rows, kNoAction);
+  if (pages_.empty()) return;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (row + kLookAhead < rows) pages_.prefetch(notes.Int(row + kLookAhead) >> kPageBits);
+    const Id note = notes.Int(row);
+    const auto page = pages_.find(note >> kPageBits);
+    if (page != pages_.end()) actions[row] = page->second.actions[note & kPageMask];
+  }
+}
 
 void ActionIndex::Load(LakeReader& lake, const Sql& notes) {
   if (lake.Size(kNoteMetadata) == 0) return;

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "lake/reader.h"
 #include "notes/actions.h"
@@ -21,10 +22,8 @@ class ActionIndex {
   // `notes` is a condition on the notes to cover; empty for all.
   void Load(LakeReader& lake, const Sql& notes);
 
-  [[nodiscard]] Action Of(Id note) const {
-    const auto page = pages_.find(note >> kPageBits);
-    return page == pages_.end() ? kNoAction : page->second.actions[note & kPageMask];
-  }
+  // A block at a time, so that the cache misses overlap.
+  void Look(const Column& notes, std::size_t rows, std::vector<Action>& actions) const;
 
   // How many notes have each action that weft does not know.
   [[nodiscard]] const std::map<std::string, std::uint64_t>& unknown() const { return unknown_; }

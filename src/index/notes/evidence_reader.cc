@@ -117,15 +117,16 @@ void EvidenceReader::ReadNotes(const Sql& notes, const ActionIndex& actions) {
       "FROM {} WHERE system",
       {NotePlace(pass_), notes.empty() ? pass_.lake.Live(kNotes) : pass_.lake.Live(kNotes, notes)});
   std::vector<const NodeType*> types;
+  std::vector<Action> of_row;
   pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
+    actions.Look(block[0], block.rows, of_row);
     types.clear();
     for (std::size_t word = 0; word < block[1].word_count(); ++word)
       types.push_back(NodeTypeOf(pass_, block[1].Word(word)));
     for (std::size_t row = 0; row < block.rows; ++row) {
-      const Id id = block[0].Int(row);
-      const Action action = actions.Of(id);
+      const Action action = of_row[row];
       if (!interpreter_.Concerns(action) || block[1].IsNull(row) || types[block[1].Code(row)] == nullptr) continue;
-      Take({id, action, types[block[1].Code(row)], block[1].Text(row) == kLegacyEpic, block[2].Int(row),
+      Take({block[0].Int(row), action, types[block[1].Code(row)], block[1].Text(row) == kLegacyEpic, block[2].Int(row),
             block[3].Int(row), block[4].Int(row), block[5].Int(row), block[6].Text(row), block[7].Text(row)});
     }
   });

@@ -7,16 +7,40 @@
 #include "store/block_writer.h"
 
 namespace weft {
+namespace {
+
+constexpr std::size_t kLookAhead = 8;
+
+}  // namespace
+
+const Node* NodeIndex::Find(const NodeType& type, Id id) const {
+  const OfType& known = types_[type.rank];
+  // Notes tend to come in the order of their items, so the next one is usually close to the last.
+  for (std::size_t i = known.last_found; i < std::min(known.last_found + kLookAhead, known.nodes.size()); ++i) {
+    if (known.nodes[i].id == id) return &known.nodes[known.last_found = i];
+  }
+  const auto found = known.by_id.find(id);
+  return found == known.by_id.end() ? nullptr : &known.nodes[known.last_found = found->second];
+}
+
+const Node* NodeIndex::Find(const NodeType& type, PlaceIndex place, std::int32_t iid) const {
+  const OfType& known = types_[type.rank];
+  if (known.by_iid.empty()) return nullptr;
+  const auto found = known.by_iid[place].find(iid);
+  return found == known.by_iid[place].end() ? nullptr : &known.nodes[found->second];
+}
 
 void NodeIndex::Load(const NodeType& type, const Sql& condition) {
   if (pass_.lake.Size(type.source) == 0) return;
   OfType& known = types_[type.rank];
   const bool numbered = !type.ValueOf("iid", "").empty();
+  if (numbered) known.by_iid.resize(pass_.places.all().size());
   const Sql select("SELECT id, {}, {}, {}, {} {}",
                    {type.global() ? "0" : type.place, type.ValueOf("iid", "0"), numbered ? "created_at" : "0",
                     type.name == "MergeRequest" ? "state_id = 3" : "0", FromNodeRows(pass_.lake, type, condition, "")});
   pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
     for (std::size_t row = 0; row < block.rows; ++row) {
+      if (row + kLookAhead < block.rows) known.by_id.prefetch(block[0].Int(row + kLookAhead));
       const Id iid = block[2].Int(row);
       Node node{.id = block[0].Int(row),
                 .created_at = block[3].Int(row),
@@ -27,7 +51,7 @@ void NodeIndex::Load(const NodeType& type, const Sql& condition) {
       if ((!type.global() && node.place == kNoPlace) || !known.by_id.emplace(node.id, position).second) continue;
       known.nodes.push_back(node);
       if (node.iid == 0) continue;
-      const auto [first, added] = known.by_iid.emplace(IidKey(node.place, node.iid), position);
+      const auto [first, added] = known.by_iid[node.place].emplace(node.iid, position);
       if (!added) known.nodes[first->second].shares_iid = true;
     }
   });
@@ -38,7 +62,6 @@ void NodeIndex::LoadAll(const NodeType& type) {
   const std::uint64_t size = pass_.lake.Size(type.source);
   known.nodes.reserve(size);
   known.by_id.reserve(size);
-  if (!type.global()) known.by_iid.reserve(size);
   Load(type, {});
 }
 

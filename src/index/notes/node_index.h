@@ -20,7 +20,7 @@ struct Node {
 };
 
 // Either holds every node of the types it is asked about (LoadAll), or what was wanted before the last Fetch.
-// Pointers last until the next Fetch.
+// Pointers last until the next Fetch. One thread at a time.
 class NodeIndex {
  public:
   explicit NodeIndex(const Pass& pass) : pass_(pass), types_(pass.ontology.nodes().size()) {}
@@ -34,26 +34,18 @@ class NodeIndex {
   }
   void Fetch();
 
-  [[nodiscard]] const Node* Find(const NodeType& type, Id id) const {
-    return types_[type.rank].Find(types_[type.rank].by_id, id);
-  }
-  [[nodiscard]] const Node* Find(const NodeType& type, PlaceIndex place, std::int32_t iid) const {
-    return types_[type.rank].Find(types_[type.rank].by_iid, IidKey(place, iid));
-  }
+  [[nodiscard]] const Node* Find(const NodeType& type, Id id) const;
+  [[nodiscard]] const Node* Find(const NodeType& type, PlaceIndex place, std::int32_t iid) const;
   [[nodiscard]] Ids Loaded(const NodeType& type) const;
 
  private:
-  using Positions = absl::flat_hash_map<Id, std::uint32_t>;
-
   struct OfType {
-    std::vector<Node> nodes;
-    Positions by_id, by_iid;
+    std::vector<Node> nodes;  // In the lake's order.
+    absl::flat_hash_map<Id, std::uint32_t> by_id;
+    // A table a place, since most references stay within one and then hit the cache.
+    std::vector<absl::flat_hash_map<std::int32_t, std::uint32_t>> by_iid;
+    mutable std::size_t last_found = 0;
     std::vector<Id> wanted_ids, wanted_iids;
-
-    [[nodiscard]] const Node* Find(const Positions& positions, Id key) const {
-      const auto found = positions.find(key);
-      return found == positions.end() ? nullptr : &nodes[found->second];
-    }
   };
 
   static Id IidKey(PlaceIndex place, std::int32_t iid) { return Id{place} << 31 | iid; }

@@ -1,0 +1,175 @@
+// The built program, as a user runs it.
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "store/lease.h"
+#include "support/exports.h"
+#include "support/stores.h"
+
+namespace weft {
+namespace {
+
+using Json = Export::Json;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+// `line` is for a shell in `folder`, where `weft` is the built program.
+std::unique_ptr<Process> Start(const TempFolder& folder, const std::string& line, const std::string& input = "") {
+  return std::make_unique<Process>(
+      Lines{"sh", "-c", R"(cd "$0" && PATH="$1:$PATH" && )" + line, folder.path(), Built("")}, input);
+}
+
+class CliTest : public testing::Test {
+ protected:
+  std::string Out(const std::string& line, const std::string& input = "") {
+    const Outcome outcome = Start(folder_, line, input)->Wait();
+    EXPECT_EQ(outcome.status, 0) << line << "\n" << outcome.err;
+    return outcome.out;
+  }
+  std::string Err(const std::string& line, int status = 1, const std::string& input = "") {
+    const Outcome outcome = Start(folder_, line, input)->Wait();
+    EXPECT_EQ(outcome.status, status) << line << "\n" << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("fix:"));
+    return outcome.err;
+  }
+
+  TempFolder folder_;
+};
+
+TEST_F(CliTest, TheDemoShowsAnIssueAndItsSuggestionsWork) {
+  WriteFile(folder_ / "config.xml", "not for the engine");
+  const std::string shown = Out("weft demo --data 'my store'");
+  EXPECT_THAT(shown, AllOf(HasSubstr("Closed by (CLOSES)"), HasSubstr("acme-support/helpdesk#1"),
+                           HasSubstr("acme/ops/incidents#14")));
+  int tried = 0;
+  for (const std::string_view line : Split(shown, '\n')) {
+    if (!line.starts_with("  weft ") || line.find("YOUR_EXPORT") != std::string_view::npos) continue;
+    EXPECT_THAT(Out(std::string(line)), Not(testing::IsEmpty()));
+    ++tried;
+  }
+  EXPECT_EQ(tried, 3);
+  EXPECT_EQ(Out("weft demo --data 'my store'"), shown);
+}
+
+TEST_F(CliTest, ShowTakesReferencesAsPeopleWriteThem) {
+  Out("weft demo");
+  const Json request = Json::parse(Out("weft show --json 'acme/shop/api!5'"));
+  const std::string commit = request["groups"][1]["links"][0]["node"]["reference"];
+  const std::string sha = commit.substr(commit.find('@') + 1);
+  for (const auto& [typed, meant] : std::map<std::string, std::string>{
+           {" ACME/shop/api#6 ", "acme/shop/api#6"},
+           {"api#6", "acme/shop/api#6"},
+           {"#6", "acme/shop/api#6"},
+           {"https://example.com/acme/shop/api/-/merge_requests/5/diffs?x=1#note_2", "acme/shop/api!5"},
+           {"@" + sha.substr(0, 7), commit},
+           {"api@" + sha, commit},
+           {"@Lead", "@lead"},
+           {"acme", "acme"},
+           {"acme/shop/web/", "acme/shop/web"}}) {
+    EXPECT_EQ(Json::parse(Out("weft --json show " + ShellQuoted(typed)))["node"]["reference"], meant) << typed;
+  }
+  EXPECT_THAT(Err("weft show '#1'"), AllOf(HasSubstr("fits 4 nodes"), HasSubstr("acme/shop/web#1")));
+  EXPECT_THAT(Err("weft show 'acme/shop/apo#1'"), HasSubstr("the nearest, acme/shop/api"));
+  EXPECT_THAT(Err("weft show 'acme/shop/api#99'"), HasSubstr("not in the graph"));
+  EXPECT_THAT(Err("weft show \"' OR 1 --\""), HasSubstr("is not a reference"));
+  EXPECT_THAT(Out("weft show acme/shop/api --limit 2"), HasSubstr("more; --limit 0 shows all"));
+}
+
+TEST_F(CliTest, AnImportNamesMissingProjectsAndTitlesStayText) {
+  Export project(7);
+  Json novel = Export::SystemNote("did something new");
+  novel["system_note_metadata"] = {{"action", "summoned"}};
+  project.Issue(1, {{"title", "a\x1B[2J\xC2\x9B\nb"},
+                    {"confidential", true},
+                    {"notes",
+                     {Export::SystemNote("mentioned in web#1"), Export::SystemNote("mentioned in web!2"),
+                      Export::SystemNote("mentioned in docs/site#1"), novel}}});
+  const std::string import = "weft import " + project.Packed();
+  EXPECT_THAT(Out(import + " --path shop/api"), testing::EndsWith("not imported:\n  shop/web   2\n  docs/site  1\n"));
+  EXPECT_THAT(Out(import), HasSubstr("Nothing changed"));
+  EXPECT_THAT(Err(import + " --path shop/web", 3), HasSubstr("--rename"));
+  EXPECT_THAT(Out("weft show 'shop/api#1'"),
+              AllOf(HasSubstr("a [2J  b\n"), HasSubstr("CONFIDENTIAL"), HasSubstr("the project shop/web is not")));
+  const Json status = Json::parse(Out("weft status --json"));
+  EXPECT_EQ(status["unresolved"], Json({{"missing_project", 3}}));
+  EXPECT_EQ(status["unknown_actions"], Json({{"summoned", 1}}));
+  EXPECT_THAT(Out("weft status --unresolved"),
+              testing::ContainsRegex("shop/api#1 +web!2 +MENTIONS +note [0-9]+ +missing_project"));
+}
+
+TEST_F(CliTest, SqlSeesLiveRowsInAnyFormatOnBothStores) {
+  const TempDatabase graph(SharedServer().store());
+  for (const std::string& weft :
+       Lines{"weft", "weft --graph-db " + graph.name + " --clickhouse " + SharedServer().url()}) {
+    EXPECT_THAT(Out(weft + " migrate"), HasSubstr("Created"));
+    EXPECT_THAT(Out(weft + " migrate"), HasSubstr("up to date"));
+    Out(weft + " sql \"INSERT INTO gl_user (id, name) VALUES (1, 'old'), (2, 'gone')\"", "(3, 'from standard input')");
+    Out(weft + " sql -", "INSERT INTO gl_user (id, name, _deleted) VALUES (1, 'new', 0), (2, '', 1);\n");
+    EXPECT_EQ(Out(weft + " sql 'SELECT id, name FROM gl_user' --format CSVWithNames"), "\"id\",\"name\"\n1,\"new\"\n");
+    EXPECT_EQ(Out(weft + " sql 'SELECT name FROM gl_user' --json"), "{\"name\":\"new\"}\n");
+    EXPECT_EQ(Json::parse(Out(weft + " sql 'SELECT * FROM numbers(70000)' --format JSONCompact"))["rows"], 70000);
+    EXPECT_THAT(Err(weft + " sql 'SELECT nothing'"), HasSubstr("UNKNOWN_IDENTIFIER"));
+  }
+}
+
+TEST_F(CliTest, NotesParseAnswersEachLineAndNamesABadOne) {
+  const std::string good = R"({"action": null, "body": "closed via commit a/b@abcdef12"})";
+  EXPECT_EQ(Out("weft notes parse", "\xEF\xBB\xBF" + good + "\r\n\n" + R"({"action": "label", "body": "x", "why": 1})"),
+            "{\"refs\": [{\"kind\": \"commit\", \"path\": \"a/b\", \"id\": \"abcdef12\"}]}\n{\"refs\": []}\n");
+  EXPECT_THAT(Err("weft notes parse", 1, good + "\n{\"text\": \"x\"}"),
+              AllOf(HasSubstr("line 2"), HasSubstr("no \"body\"")));
+  EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
+}
+
+TEST_F(CliTest, AFlagBeatsTheEnvironmentWhichBeatsTheFile) {
+  WriteFile(folder_ / "w.yaml",
+            "\xEF\xBB\xBF"
+            "data: file\r\nhandlers:\r\n  entity-handler:\r\n    partition_overrides: {SystemNote: 2}\r\n");
+  EXPECT_THAT(Err("weft status --config w.yaml"), HasSubstr("no store at file"));
+  EXPECT_THAT(Err("WEFT_CONFIG=w.yaml WEFT_DATA=environment weft status"), HasSubstr("no store at environment"));
+  EXPECT_THAT(Err("WEFT_DATA=environment weft --config w.yaml status --data flag"), HasSubstr("no store at flag"));
+  EXPECT_THAT(Err("WEFT_CLICKHOUSE__URL=nonsense weft status --data flag"), HasSubstr("no store at flag"));
+}
+
+TEST_F(CliTest, ASettingSwitchesStoredEdgesOffAndOn) {
+  const std::string count =
+      " weft index >&2 && weft sql \"SELECT count() > 0 FROM gl_edge WHERE has(link_types, 'mention')\"";
+  Out("weft demo");
+  EXPECT_EQ(Out("WEFT_SYSTEM_NOTES__ACTIONS__CROSS_REFERENCE=off" + count), "0\n");
+  EXPECT_EQ(Out("WEFT_HANDLERS__ENTITY_HANDLER__BATCH_SIZE_OVERRIDES__SYSTEMNOTE=100" + count), "1\n");
+}
+
+TEST_F(CliTest, MistakesNameTheirCauseAndCreateNothing) {
+  for (const auto& [line, cause] : std::map<std::string, std::string>{
+           {"weft", "no command"},
+           {"weft improt x", "`weft import`"},
+           {"weft show", "REF is required"},
+           {"weft index --onyl Note", "unexpected argument \"--onyl\""},
+           {"weft index", "no store at .weft"},
+           {"weft show a/b", "no store at .weft"},
+           {"WEFT_GRAHP_DB=x weft status", "nearest known one, \"graph_db\""},
+           {"echo 'system_notes: {mod: body}' | weft status --config /dev/stdin", "\"system_notes.mode\""},
+           {"echo 'a: [' | weft status --config /dev/stdin", "line 2"},
+           {"weft status --config none", "missing"},
+           {"WEFT_SYSTEM_NOTES__MODE=c weft demo", "one of auto, metadata, body"},
+           {"WEFT_HANDLERS__ENTITY_HANDLER__SYSTEM_NOTES_RESOLVE_LOOKUP_BATCH_SIZE=0 weft index", "1 or more"},
+           {"weft migrate --graph-db lake", "another database"}}) {
+    EXPECT_THAT(Err(line), HasSubstr(cause)) << line;
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
+}
+
+TEST_F(CliTest, ASecondWriterWaitsAndThenExitsWithTwo) {
+  const TempDatabase graph(SharedServer().store());
+  const Lease lease(graph);
+  Out("weft migrate");
+  const auto on_server =
+      Start(folder_, "weft migrate --graph-db " + graph.name + " --clickhouse " + SharedServer().url());
+  EXPECT_THAT(Err("flock .weft/weft.lock weft migrate", 2), HasSubstr("is busy"));
+  EXPECT_EQ(on_server->Wait().status, 2);
+}
+
+}  // namespace
+}  // namespace weft

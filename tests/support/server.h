@@ -1,0 +1,36 @@
+// A ClickHouse server on loopback, with a password.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "store/store.h"
+#include "support/process.h"
+
+namespace weft {
+
+int FreePort();
+// Throws if nothing listens within 30 s.
+void WaitForPort(int port);
+
+class Server {
+ public:
+  static constexpr const char* kUser = "tester";
+  static constexpr const char* kPassword = "p@ss/word";
+
+  // Throws if it does not start.
+  Server();
+
+  [[nodiscard]] int port() const { return port_; }
+  // With the user and password.
+  [[nodiscard]] std::string url() const;
+  Store& store() { return *store_; }
+
+ private:
+  TempFolder folder_;
+  int port_ = FreePort();
+  std::unique_ptr<Process> process_;
+  std::unique_ptr<Store> store_;
+};
+
+}  // namespace weft

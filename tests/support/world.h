@@ -1,0 +1,56 @@
+// A GitLab whose changes reach a lake as Siphon would write them: each as a new version, under the path of that moment.
+// It does not use the lake's writer.
+#pragma once
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <string>
+
+#include "store/store.h"
+
+namespace weft {
+
+// Things are named as people write them: `@ann`, `shop/api`, `shop/api#1`, `shop/api!1`, and for groups `shop/` and
+// `shop&1`. A thing keeps its first name when it moves.
+class World {
+ public:
+  using Json = nlohmann::json;
+
+  explicit World(Database lake);
+
+  // Gives the name an id if it has none. Writes nothing.
+  Id IdOf(const std::string& name);
+  [[nodiscard]] std::string NameOf(const std::string& type, Id id) const;
+  std::string PathOf(const std::string& place);
+
+  // Writes a version of the thing. Creates the project and groups above it, and enables the top one.
+  void Set(const std::string& name, const Json& columns = Json::object());
+  void Delete(const std::string& name);
+  void Enable(const std::string& group, bool enabled);
+  // Renames or transfers a project or group. Rows in it keep their old path until they are written again.
+  void Move(const std::string& name, const std::string& full_path, bool redirect, const std::string& at = "");
+
+  // Takes id, on, body, and optionally action, by, at and other columns. `on` can be `shop/api@<sha>`.
+  void Note(Json note);
+
+  // Merges `columns` into the row with that key. A text that names a thing stands for its id.
+  void Put(const std::string& table, Json columns);
+  void Remove(const std::string& table, Id key);
+
+  void Flush();
+
+ private:
+  void SetPlace(const std::string& name, const Json& columns);
+  void Locate(const std::string& name);
+  std::string Stamp(const Json& row);
+
+  Database lake_;
+  std::map<std::string, Id> ids_;
+  std::map<std::string, std::string> full_paths_;  // Of the places that exist.
+  std::map<std::string, std::map<Json, Json>> rows_;
+  std::map<std::string, std::set<Json>> unwritten_;
+  Id last_id_ = 100;
+};
+
+}  // namespace weft
