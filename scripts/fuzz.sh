@@ -15,7 +15,8 @@ rm -rf build/fuzz/corpus
 mkdir build/fuzz/corpus
 count=0
 while IFS= read -r seed; do
-  printf '%b' "$seed" >"build/fuzz/corpus/$((count++))"
+  printf '%b' "$seed" >"build/fuzz/corpus/$count"
+  count=$((count + 1))
 done < <(tr -d '\n' <src/notes/templates.cc | grep -oP '\{"\w+",\s+"\K[^"]+' |
   sed -e 's|{ref}|a/b#12+s|; s|{aside}|b@abcdef12|; s|{list}|#1, [epic:a/2], and GL-3|; s|{noun }|epic |; s|{text}|x|g' \
     -e 's|{n}|2|; s|commits{commits}|commits\\n\\n<ul><li>abcdef12 - 1 commit from branch <code>a</code></li></ul>|' \

@@ -15,7 +15,7 @@ tidy() {
   [[ ! -f $PASSED/$key ]] || return 0
   local report
   if ! report=$(clang-tidy-19 -p build --quiet "$file" 2>&1); then
-    grep -v 'warnings* generated' <<<"$report"
+    grep -Ev 'warnings? generated' <<<"$report"
     return 1
   fi
   touch "$PASSED/$key"

@@ -79,6 +79,11 @@ std::string Marks(const NodeCard& card, std::vector<std::string> marks) {
   return marks.empty() ? "" : "[" + Join(marks) + "]";
 }
 
+std::string Spaced(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return Join(parts, "  ");
+}
+
 Json TimeJson(Micros time) { return time == 0 ? Json() : Json(FormatTime(time)); }
 
 Json CardJson(const NodeCard& card) {
@@ -130,7 +135,7 @@ std::string GroupText(const LinkGroup& group) {
     std::vector<std::string> types = link.link_types;
     if (types == std::vector<std::string>{"mention"}) types.clear();
     rows.push_back({Day(link.created_at), ShortReference(link.node),
-                    std::string(Trim(Shortened(link.node.title) + "  " + Marks(link.node, types)))});
+                    Spaced({Shortened(link.node.title), Marks(link.node, {}), Join(types)})});
   }
   const std::uint64_t more = group.total - group.links.size();
   return fmt::format("\n{} ({})\n{}{}", words, group.kind, Columned(rows),
@@ -160,7 +165,7 @@ void RunShow(Session& session, const std::string& reference, std::uint64_t limit
   }
   std::vector<std::string> marks = {node.type};
   if (node.created_at != 0) marks.push_back("created " + Day(node.created_at));
-  std::string text = Printable(Trim(node.reference + "  " + node.title)) + "\n" + Printable(Marks(node, marks)) + "\n";
+  std::string text = Printable(Spaced({node.reference, node.title})) + "\n" + Printable(Marks(node, marks)) + "\n";
   for (const LinkGroup& group : groups) text += GroupText(group);
   if (!unresolved.empty()) text += "\nReferences that lead outside the graph\n" + UnresolvedText(unresolved, false);
   Print(text);

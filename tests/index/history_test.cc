@@ -162,15 +162,10 @@ class Activity {
   Lines link_tables_;
 };
 
-Lines Lacking(const Lines& rows, const Lines& others) {
+std::string Lacking(const Lines& rows, const Lines& others) {
   Lines lacking;
   std::ranges::set_difference(rows, others, std::back_inserter(lacking));
-  return lacking;
-}
-
-void ExpectSame(const Lines& got, const Lines& rebuilt) {
-  EXPECT_THAT(Lacking(rebuilt, got), testing::IsEmpty()) << "are missing";
-  EXPECT_THAT(Lacking(got, rebuilt), testing::IsEmpty()) << "are extra";
+  return Join(lacking, "\n");
 }
 
 void RunHistory(std::int64_t seed) {
@@ -188,8 +183,8 @@ void RunHistory(std::int64_t seed) {
     Index(lake, graph, options);
     const TempDatabase rebuilt(store);
     Index(lake, rebuilt, {});
-    ExpectSame(GraphRows(graph), GraphRows(rebuilt));
-    if (testing::Test::HasFailure()) return;
+    const Lines got = GraphRows(graph), wanted = GraphRows(rebuilt);
+    ASSERT_TRUE(got == wanted) << "missing:\n" << Lacking(wanted, got) << "\nextra:\n" << Lacking(got, wanted);
   }
   EXPECT_GT(Query(graph, "SELECT DISTINCT relationship_kind FROM gl_edge").size(), 4U);
 }
@@ -198,7 +193,7 @@ TEST(History, IncrementalPassesEqualARebuild) {
   const char* given = std::getenv("HISTORY_SEEDS");
   const std::vector<std::string_view> range = Split(given == nullptr ? "1,12" : given, ',');
   const std::int64_t first = ParseInteger(range.front()).value_or(1), count = ParseInteger(range.back()).value_or(1);
-  for (std::int64_t seed = first; seed < first + count && !HasFailure(); ++seed) RunHistory(seed);
+  for (std::int64_t seed = first; seed < first + count; ++seed) RunHistory(seed);
 }
 
 }  // namespace

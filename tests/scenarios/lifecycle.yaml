@@ -23,8 +23,9 @@
 
 - name: MERGED needs a merged request, and the metrics' merger outranks who set the automatic merge
   steps:
+    - set: {shop/api!1: {state_id: 1, merge_user_id: "@ann"}}
+      edges: []
     - add: ["@ann", "@bob"]
-      set: {shop/api!1: {state_id: 1, merge_user_id: "@ann"}}
       edges: []
     - set: {shop/api!1: {state_id: 3}}
       edges: ["@ann MERGED shop/api!1"]

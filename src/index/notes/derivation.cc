@@ -7,6 +7,12 @@
 #include "store/block_writer.h"
 
 namespace weft {
+namespace {
+
+// A request that is only set to merge names its merger too.
+bool CanHave(const End& owner, std::string_view kind) { return owner.node.merged || kind != "MERGED"; }
+
+}  // namespace
 
 Derivation::Derivation(const Pass& pass, const Pipeline& pipeline, const NodeSets* owners)
     : pass_(pass),
@@ -43,7 +49,7 @@ void Derivation::AddNotedCommit(const End& commit) {
 }
 
 void Derivation::AddSupport(const EdgeType& type, const End& owner, const End& other, const Evidence& evidence) {
-  if (!owner.node.merged && type.kind == "MERGED") return;
+  if (!CanHave(owner, type.kind)) return;
   const End& source = type.owned_by_source ? owner : other;
   const End& target = type.owned_by_source ? other : owner;
   CommitSet::Use use{evidence.note};
@@ -54,7 +60,7 @@ void Derivation::AddSupport(const EdgeType& type, const End& owner, const End& o
 }
 
 void Derivation::AddUnresolved(const End& owner, const Evidence& evidence, Unresolved reference) {
-  if (witnessed_) return;
+  if (witnessed_ || !CanHave(owner, reference.kind)) return;
   reference.place = owner.node.place;
   reference.owner_type = owner.type;
   reference.owner_id = IdOf(owner);

@@ -1,0 +1,74 @@
+#include "bench/synthetic_lake.h"
+
+#include <algorithm>
+
+#include "lake/schema.h"
+#include "lake/writer.h"
+
+namespace weft {
+namespace {
+
+// Over `n`, the row's number from 1; `p`, its project; and `item`, the item that a note is on.
+constexpr const char* kTerms = R"(
+    number + 1 AS n,
+    (salt, below) -> sipHash64(n, salt) % below AS draw,
+    project -> 1 + project % 4 AS group_of,
+    project -> concat('1/', group_of(project), '/', 100 + project, '/') AS place_of,
+    project -> concat('team-', group_of(project), '/service-', project) AS path_of)";
+
+constexpr const char* kNoteTerms = R"(
+    1 + draw(1, items) AS item, 1 + item % projects AS p, draw(2, 100) AS roll, draw(3, 100) AS reach,
+    if(reach < 65, p, 1 + draw(4, projects)) AS far, 1 + draw(5, intDiv(items, projects) + 10) AS iid,
+    multiIf(far = p, '', group_of(far) = group_of(p), concat('service-', far), path_of(far)) AS prefix,
+    lower(hex(SHA1(toString(n)))) AS sha,
+    multiIf(roll < 28, 'cross_reference', roll < 42, 'commit', roll < 70, 'label', roll < 90, 'assignee', 'title') AS act,
+    multiIf(roll < 11, concat('mentioned in issue ', prefix, '#', iid),
+            roll < 22, concat('mentioned in merge request ', prefix, '!', iid),
+            roll < 28, concat('mentioned in commit ', prefix, if(far = p, '', '@'), sha),
+            roll < 42, concat('added ', 1 + n % 3, ' commits\n\n<ul>',
+                arrayStringConcat(arrayMap(i -> concat('<li>', substring(sha, 1 + 8 * i, 8), ' - Handle an empty cart, see #', iid, '</li>'),
+                                           range(1 + n % 3))),
+                '</ul>\n\n[Compare with previous version](/', path_of(p), '/-/merge_requests/', iid, '/diffs?diff_id=', n,
+                '&start_sha=', sha, ')'),
+            roll < 70, concat('added ~', iid, ' label'),
+            roll < 90, concat('assigned to @user', iid),
+            concat('changed title from **Fix #', iid, '** to **Revert !', iid, '**')) AS body)";
+
+}  // namespace
+
+void FillSyntheticLake(const Database& lake, std::int64_t notes) {
+  EnsureLake(lake);
+  const std::int64_t items = std::max<std::int64_t>(notes / 12, 100), projects = std::max<std::int64_t>(items / 280, 4);
+  const auto fill = [&](const char* table, std::int64_t rows, const char* columns, const char* values,
+                        const char* terms = "n AS p") {
+    // A day old, so that no pass has them in its overlap.
+    lake.store.Execute(
+        {"INSERT INTO {} ({}, {}) WITH {} AS items, {} AS projects, {}, {} SELECT {}, now() - 86400 FROM numbers({})",
+         {lake.Table(table), columns, GetLakeTable(table).version, items, projects, kTerms, terms, values, rows}});
+    lake.store.Execute({"OPTIMIZE TABLE {} FINAL", {lake.Table(table)}});
+  };
+  constexpr const char* kRoute = "id, source_id, source_type, path, traversal_path";
+  constexpr const char* kItem = "1 + n % projects AS p";
+  fill("siphon_users", 1000, "id, username", "n, concat('user', n)");
+  fill("siphon_namespaces", 4, "id, path, type", "n, concat('team-', n), 'Group'");
+  fill("namespace_traversal_paths", 4, "id, traversal_path", "n, concat('1/', n, '/')");
+  fill("siphon_knowledge_graph_enabled_namespaces", 4, "id, root_namespace_id", "n, n");
+  fill("siphon_routes", 4, kRoute, "n, n, 'Namespace', concat('team-', n), concat('1/', n, '/')");
+  fill("siphon_routes", projects, kRoute, "100 + p, p, 'Project', path_of(p), place_of(p)");
+  fill("siphon_projects", projects, "id, namespace_id", "p, group_of(p)");
+  fill("project_namespace_traversal_paths", projects, "id, traversal_path", "p, place_of(p)");
+  const char* item = "n, 1 + intDiv(n, projects), concat('Item ', n), 1 + draw(1, 1000), p, place_of(p)";
+  fill("work_items", items, "id, iid, title, author_id, project_id, traversal_path", item, kItem);
+  fill("merge_requests", items, "id, iid, title, author_id, target_project_id, traversal_path", item, kItem);
+  fill("siphon_merge_requests_closing_issues", items * 3 / 10, "id, merge_request_id, issue_id, traversal_path",
+       "n, n, n, place_of(p)", kItem);
+  fill("siphon_notes", notes,
+       "id, system, note, noteable_type, noteable_id, project_id, author_id, created_at, traversal_path",
+       "n, true, body, if(act = 'commit' OR n % 2 = 0, 'MergeRequest', 'Issue'), item, p, 1 + draw(6, 1000), "
+       "toDateTime(1600000000 + n), place_of(p)",
+       kNoteTerms);
+  fill("siphon_system_note_metadata", notes, "id, note_id, action, traversal_path", "n, n, act, place_of(p)",
+       kNoteTerms);
+}
+
+}  // namespace weft

@@ -1,0 +1,15 @@
+// A made-up lake in Siphon's shape, written by the engine itself.
+#pragma once
+
+#include <cstdint>
+
+#include "store/store.h"
+
+namespace weft {
+
+// Of the system notes, 22% mention an item, 6% a commit, 14% add commits, and the rest name nothing.
+// There is a work item and a merge request for every 12 notes, and a project for every 280 of each.
+// Three merge requests in ten have a row that says they close an issue.
+void FillSyntheticLake(const Database& lake, std::int64_t notes);
+
+}  // namespace weft
