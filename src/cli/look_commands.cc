@@ -158,7 +158,7 @@ void RunShow(Session& session, const std::string& reference, std::uint64_t limit
   const NodeCard node = LocateNode(graph, reference);
   std::vector<LinkGroup> groups = LinksOf(graph, node, limit == 0 ? INT64_MAX : limit);
   const std::vector<UnresolvedReference> unresolved = UnresolvedOf(graph, &node, INT64_MAX);
-  std::ranges::stable_sort(groups, {}, HeadingOf);
+  std::ranges::sort(groups, {}, [](const LinkGroup& g) { return std::tuple(HeadingOf(g), g.kind, g.outgoing); });
   if (session.json()) {
     return PrintJson(
         {{"node", CardJson(node)}, {"groups", GroupsJson(groups)}, {"unresolved", UnresolvedJson(unresolved)}});

@@ -18,7 +18,7 @@ std::uint64_t IntHash64(std::uint64_t x) {
 std::uint32_t ShaPrefix(std::string_view sha) {
   std::uint32_t prefix = 0;
   for (std::size_t i = 0; i < 8; ++i) {
-    const unsigned digit = i < sha.size() ? sha[i] : '0';
+    const unsigned digit = static_cast<unsigned char>(i < sha.size() ? sha[i] : '0');
     prefix = prefix << 4 | ((digit & 15) + 9 * (digit >> 6));
   }
   return prefix;

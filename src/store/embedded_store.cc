@@ -52,7 +52,7 @@ class Connection {
   explicit Connection(const DataFolder& folder) {
     std::vector<std::string> words = {"weft", "--path=" + folder.engine_path(),
                                       "--config-file=" + folder.engine_config()};
-    for (const auto& [name, value] : PinnedSettings()) words.push_back("--" + name + "=" + value);
+    for (const auto& [name, value] : PinnedSettings()) words.push_back(("--" + name).append("=").append(value));
     std::vector<char*> argv(words.size());
     for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
     static std::mutex connecting;

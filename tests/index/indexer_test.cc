@@ -17,7 +17,7 @@ class IndexerTest : public OnBothStores {
     world_.Note({{"on", "shop/api#1"}, {"body", "mentioned in merge request tools/ci!1"}});
   }
 
-  std::uint64_t Pass(IndexOptions options = {.overlap = 0}) {
+  std::uint64_t Pass(const IndexOptions& options = {.overlap = 0}) {
     world_.Flush();
     report_ = Index(lake_, graph_, options);
     std::uint64_t written = 0;

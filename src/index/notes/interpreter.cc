@@ -105,11 +105,11 @@ std::optional<End> Interpreter::Resolve(const Reading& reading, const Reference&
     for (const PlaceIndex place : destination.places) {
       const Node* node = nodes_.Find(type, place, reference.iid);
       if (node == nullptr || why == reason::kAmbiguous) continue;
-      if (node->shares_iid) {
-        why = reason::kAmbiguous;
-      } else if (!reference.path.empty() && reading.note.at > 0 && node->created_at > reading.note.at + kReuseMargin) {
+      const bool too_new =
+          !reference.path.empty() && reading.note.at > 0 && node->created_at > reading.note.at + kReuseMargin;
+      if (too_new && !node->shares_iid) {
         why = reason::kPathReused;
-      } else if (std::exchange(meant, node) != nullptr) {
+      } else if (std::exchange(meant, node) != nullptr || node->shares_iid) {
         why = reason::kAmbiguous;
       }
     }

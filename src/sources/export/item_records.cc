@@ -229,8 +229,9 @@ void RecordReader::ReadNote(const JsonObject& note, const Item& on) {
   Id id = ChildId(on.id, "note",
                   fmt::format("{} {} {} {}", at.value_or(0), on_commit ? sha.value_or("") : "", thread.value_or(""),
                               system ? text : ""));
+  if (on_commit) id = ChildId(id, "number", note.Int("id").value_or(0));
   // A commit's notes come again under each of its pipelines.
-  if (on_commit && !seen_.insert(id = ChildId(id, "number", note.Int("id").value_or(0))).second) return;
+  if (on_commit && !seen_.insert(id).second) return;
   id = Unrepeated(id);
   ReadAccount(author.value_or(0), note.Object("author"));
   const std::optional<Micros> updated_at = note.Time("updated_at");
