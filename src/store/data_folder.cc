@@ -17,6 +17,16 @@ namespace fs = std::filesystem;
 
 constexpr const char* kLockFile = "/weft.lock";
 
+// Rows reach the disk before the checkpoint that covers them, and a merged part before its sources are removed.
+constexpr const char* kEngineConfig = R"(<clickhouse>
+  <merge_tree>
+    <fsync_after_insert>1</fsync_after_insert>
+    <fsync_part_directory>1</fsync_part_directory>
+    <min_rows_to_fsync_after_merge>1</min_rows_to_fsync_after_merge>
+  </merge_tree>
+</clickhouse>
+)";
+
 [[noreturn]] void CannotOpen(const std::string& path, const std::error_code& error) {
   throw Error({.what = "cannot open the store at " + path,
                .cause = error.message(),
@@ -44,7 +54,7 @@ DataFolder::DataFolder(const std::string& path) : path_(fs::absolute(path)) {
     throw;
   }
   // Without a file of its own, the engine would load any config.xml in the working directory.
-  std::ofstream(engine_config()) << "<clickhouse/>\n";
+  std::ofstream(engine_config()) << kEngineConfig;
 }
 
 DataFolder::~DataFolder() { close(lock_); }

@@ -51,6 +51,8 @@ HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const Htt
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+  // A server can close a connection after 3 idle seconds, and streamed blocks cannot be sent again.
+  curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, 2L);
   curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, kBufferSize);
   curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, kBufferSize);
   curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, curl_error_.data());
