@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "bench/synthetic_lake.h"
 #include "index/indexer.h"
+#include "index/namespaces.h"
 #include "index/notes/directory.h"
 #include "index/notes/node_index.h"
 #include "notes/parser.h"

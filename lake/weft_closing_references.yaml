@@ -9,5 +9,6 @@ columns:
   iid: Int64
   from_description: Bool
   created_at: Time
+  updated_at: Time  # The text was written no later than this.
   project_id: Int64
   traversal_path: String = '0/'

@@ -13,9 +13,13 @@ target_link_libraries(weft_servers PUBLIC weft_core)
 add_dependencies(weft_servers clickhouse_server weft)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
-add_executable(weft_tests ${tests} support/exports.cc support/main.cc support/stores.cc support/world.cc)
+add_library(weft_worlds STATIC support/activity.cc support/model.cc support/model_lake.cc support/world.cc)
+target_compile_options(weft_worlds PRIVATE -O1)
+target_link_libraries(weft_worlds PUBLIC weft_servers)
+
+add_executable(weft_tests ${tests} support/exports.cc support/main.cc support/stores.cc)
 target_compile_options(weft_tests PRIVATE -O0)
-target_link_libraries(weft_tests PRIVATE weft_servers GTest::gmock GTest::gtest rapidcheck)
+target_link_libraries(weft_tests PRIVATE weft_worlds GTest::gmock GTest::gtest rapidcheck)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/*.cc)
 add_executable(weft_bench ${benchmarks})

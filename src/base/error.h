@@ -17,6 +17,7 @@ struct Problem {
   std::string state;  // What the failure left behind, where a user would wonder.
   std::string fix;
   ErrorKind kind = ErrorKind::kFailed;
+  bool may_pass = false;  // Trying the same again is worthwhile.
 };
 
 class Error : public std::runtime_error {

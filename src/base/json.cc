@@ -39,6 +39,20 @@ std::optional<T> Field(const JsonObject& object, std::string_view key, std::stri
   return value;
 }
 
+template <class T, class Convert>
+std::vector<std::decay_t<std::invoke_result_t<Convert, T>>> List(const JsonObject& object, std::string_view key,
+                                                                 std::string_view wanted, Convert convert) {
+  const auto items = Field<simdjson::dom::array>(object, key, wanted);
+  if (!items) return {};
+  std::vector<std::decay_t<std::invoke_result_t<Convert, T>>> list;
+  for (const Element item : *items) {
+    T value{};
+    if (item.get(value) != simdjson::SUCCESS) Expected(key, wanted);
+    list.push_back(convert(value));
+  }
+  return list;
+}
+
 template <class T>
 T Required(std::optional<T> value, std::string_view key) {
   if (!value) throw BadRecord(fmt::format("the record has no \"{}\"", key));
@@ -90,16 +104,12 @@ JsonObject JsonObject::Object(std::string_view key) const {
   return object ? JsonAccess::Wrap(*object) : JsonObject();
 }
 
+std::vector<std::string_view> JsonObject::Texts(std::string_view key) const {
+  return List<std::string_view>(*this, key, "a list of texts", std::identity());
+}
+
 std::vector<JsonObject> JsonObject::Objects(std::string_view key) const {
-  constexpr std::string_view kWanted = "a list of objects";
-  std::vector<JsonObject> objects;
-  const auto items = Field<simdjson::dom::array>(*this, key, kWanted);
-  if (!items) return objects;
-  for (const Element item : *items) {
-    if (!item.is_object()) Expected(key, kWanted);
-    objects.push_back(JsonAccess::Wrap(item.get_object().value_unsafe()));
-  }
-  return objects;
+  return List<simdjson::dom::object>(*this, key, "a list of objects", JsonAccess::Wrap);
 }
 
 std::string_view JsonObject::RequiredText(std::string_view key) const { return Required(Text(key), key); }

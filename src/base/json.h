@@ -32,6 +32,7 @@ class JsonObject {
   [[nodiscard]] std::optional<bool> Flag(std::string_view key) const;
   [[nodiscard]] std::optional<Micros> Time(std::string_view key) const;
   [[nodiscard]] JsonObject Object(std::string_view key) const;
+  [[nodiscard]] std::vector<std::string_view> Texts(std::string_view key) const;
   [[nodiscard]] std::vector<JsonObject> Objects(std::string_view key) const;
 
   [[nodiscard]] std::string_view RequiredText(std::string_view key) const;

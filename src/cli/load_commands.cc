@@ -1,4 +1,4 @@
-// The commands that write: demo, import, index and migrate.
+// The commands that fill the lake, then index: demo and import.
 
 #include <fmt/core.h>
 
@@ -6,35 +6,13 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "index/indexer.h"
-#include "ontology/graph_tables.h"
 #include "query/status.h"
 #include "sources/demo/demo.h"
-#include "store/lease.h"
 
 namespace weft {
 namespace {
 
 constexpr std::uint64_t kMissingProjectsShown = 5;
-
-Tally TallyOf(const std::map<std::string, std::uint64_t>& counts) { return {counts.begin(), counts.end()}; }
-
-// One line for each kind of drift, however many notes it covers.
-IndexReport IndexAndWarn(Session& session, const IndexOptions& options) {
-  IndexReport report = Index(session.Lake(), session.Graph(), options);
-  if (report.namespaces == 0) Log("warning: the lake enables no top-level namespace, so only users were indexed");
-  for (const auto& [what, counts] : {std::pair("an action", &report.drift.unknown_actions),
-                                     std::pair("a wording", &report.drift.unknown_wordings)}) {
-    std::vector<std::string> parts;
-    for (const auto& [action, count] : *counts) {
-      if (parts.size() < 10) parts.push_back(fmt::format("{} ({})", action, WithCommas(count)));
-    }
-    if (parts.empty()) continue;
-    Log(fmt::format("{} with {} that weft does not know gave no edge: {}", Counted(Total(TallyOf(*counts)), "note"),
-                    what, Join(parts)));
-  }
-  return report;
-}
 
 std::string Summary(const GraphSize& size) {
   return fmt::format("The graph has {} and {}, with {}.\n", Counted(Total(size.nodes), "node"),
@@ -44,8 +22,8 @@ std::string Summary(const GraphSize& size) {
 }  // namespace
 
 void RunDemo(Session& session) {
-  const IndexOptions options{.notes = session.note_options()};
-  const Demo demo = LoadDemo(session.Lake());
+  const IndexOptions options = session.index_options();
+  const Demo demo = LoadDemo(session.Lake(), session.Graph());
   IndexAndWarn(session, options);
   if (session.json()) return RunShow(session, demo.issue, kLinksPerGroup);
   Print(fmt::format("Generated a made-up organisation with {}. {}\n", Counted(demo.projects, "project"),
@@ -62,7 +40,7 @@ void RunDemo(Session& session) {
 }
 
 void RunImport(Session& session, const ImportOptions& options) {
-  const IndexOptions index{.notes = session.note_options()};
+  const IndexOptions index = session.index_options();
   const ImportReport report = Import(session.Lake(), session.Graph(), options);
   if (report.replaced_demo) Log("Removed the demo organisation.");
   const IndexReport indexed = IndexAndWarn(session, index);
@@ -82,39 +60,19 @@ void RunImport(Session& session, const ImportOptions& options) {
   }
   if (session.json()) {
     return PrintJson({{"projects", projects},
+                      {"removed", ToJson(report.removed)},
                       {"lake_rows_written", report.lake_rows_written},
                       {"graph_rows_written", Total(TallyOf(indexed.rows_written))},
                       {"missing_projects", ToJson(missing)}});
   }
+  std::vector<std::string> removed;
+  for (const auto& [noun, count] : report.removed) removed.push_back(Counted(count, noun));
+  if (!removed.empty()) text += "Removed what the export no longer has: " + Join(removed) + ".\n";
   if (report.lake_rows_written == 0) text += "Nothing changed since the last import.\n";
   text += Summary(MeasureGraph(graph));
   text += fmt::format("\nTry next:\n  {} show {}\n", session.CommandLine(),
                       ShellQuoted(BusiestItem(graph, report.projects.back().id).value_or(report.projects.back().path)));
   Print(text + Section("Notes refer most to these projects, which are not imported:", missing));
-}
-
-void RunIndex(Session& session, IndexOptions options) {
-  options.notes = session.note_options();
-  if (!session.has_own_lake_server()) session.RequireStore();
-  const IndexReport report = IndexAndWarn(session, options);
-  Tally written = TallyOf(report.rows_written);
-  if (session.json()) {
-    return PrintJson({{"namespaces", report.namespaces},
-                      {"rows_written", ToJson(written)},
-                      {"unknown_actions", ToJson(TallyOf(report.drift.unknown_actions))},
-                      {"unknown_wordings", ToJson(TallyOf(report.drift.unknown_wordings))}});
-  }
-  std::erase_if(written, [](const auto& pipeline) { return pipeline.second == 0; });
-  Print(fmt::format("The graph is up to date in {}. {} written.\n{}", Counted(report.namespaces, "top-level namespace"),
-                    Counted(Total(written), "row"), Section("By pipeline", written)));
-}
-
-void RunMigrate(Session& session) {
-  const Lease lease(session.Graph());
-  const std::size_t created = EnsureTables(session.Graph(), GraphTables(Ontology::Builtin()));
-  if (session.json()) return PrintJson({{"tables_created", created}});
-  Print(created == 0 ? "The graph's tables are up to date.\n"
-                     : fmt::format("Created {}.\n", Counted(created, "table")));
 }
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-// The commands that describe the graph: show and status.
+// The commands that print nodes and references: show, and status --unresolved.
 
 #include <fmt/core.h>
 
@@ -10,7 +10,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "index/notes/unresolved.h"
-#include "query/status.h"
 
 namespace weft {
 namespace {
@@ -23,7 +22,7 @@ struct Heading {
 
 // In the order shown. Any other kind follows, under its own name.
 constexpr auto kHeadings = std::to_array<Heading>({
-    {"CLOSES", "Closed by", "Closes"},
+    {"CLOSES", "Closed, or to be closed, by", "Closes, or is to close"},
     {"RELATED_TO", "Related to or blocked by", "Related to or blocking"},
     {"MENTIONS", "Mentioned in", "Mentions"},
     {"ADDS_COMMIT", "Added by", "Adds"},
@@ -78,13 +77,6 @@ std::string Marks(const NodeCard& card, std::vector<std::string> marks) {
   if (!card.state.empty()) marks.insert(marks.begin(), card.state);
   return marks.empty() ? "" : "[" + Join(marks) + "]";
 }
-
-std::string Spaced(std::vector<std::string> parts) {
-  std::erase(parts, "");
-  return Join(parts, "  ");
-}
-
-Json TimeJson(Micros time) { return time == 0 ? Json() : Json(FormatTime(time)); }
 
 Json CardJson(const NodeCard& card) {
   return {{"type", card.type},
@@ -145,8 +137,10 @@ std::string GroupText(const LinkGroup& group) {
 std::string UnresolvedText(const std::vector<UnresolvedReference>& references, bool with_owner) {
   std::vector<std::vector<std::string>> rows;
   for (const UnresolvedReference& u : references) {
-    rows.push_back({Day(u.created_at), with_owner ? ShortReference(u.owner) : "", u.reference, u.kind,
-                    with_owner ? fmt::format("note {}", u.note) : "", with_owner ? u.reason : Explanation(u)});
+    rows.push_back({Day(u.created_at), with_owner ? ShortReference(u.owner) : "", u.reference,
+                    Spaced({u.kind, u.link_type == "mention" ? "" : u.link_type}),
+                    with_owner && u.note != 0 ? fmt::format("note {}", u.note) : "",
+                    with_owner ? u.reason : Explanation(u)});
   }
   return Columned(rows);
 }
@@ -169,29 +163,6 @@ void RunShow(Session& session, const std::string& reference, std::uint64_t limit
   for (const LinkGroup& group : groups) text += GroupText(group);
   if (!unresolved.empty()) text += "\nReferences that lead outside the graph\n" + UnresolvedText(unresolved, false);
   Print(text);
-}
-
-void RunStatus(Session& session) {
-  const GraphSize size = MeasureGraph(session.ExistingGraph());
-  const Drift drift = MeasureDrift(session.Lake(), session.Graph());
-  const std::vector<std::string> absent = AbsentTables(session.Lake());
-  if (session.json()) {
-    return PrintJson({{"nodes", ToJson(size.nodes)},
-                      {"edges", ToJson(size.edges)},
-                      {"unresolved", ToJson(size.unresolved)},
-                      {"unknown_actions", ToJson(drift.unknown_actions)},
-                      {"unknown_wordings", ToJson(drift.unknown_wordings)},
-                      {"absent_tables", absent}});
-  }
-  Print(fmt::format("{}, {}, {}\n", Counted(Total(size.nodes), "node"), Counted(Total(size.edges), "edge"),
-                    Counted(Total(size.unresolved), "unresolved reference")) +
-        Section("Nodes", size.nodes) + Section("Edges", size.edges) +
-        Section("Unresolved references, by reason; --unresolved lists them", size.unresolved) +
-        Section("Notes with an action that weft does not know", drift.unknown_actions) +
-        Section("Notes with a wording that weft does not know, by action", drift.unknown_wordings) +
-        (absent.empty()
-             ? ""
-             : "\nThe lake lacks these tables, and the rest is indexed without them\n  " + Join(absent) + "\n"));
 }
 
 void RunListUnresolved(Session& session, std::uint64_t limit) {

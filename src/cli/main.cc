@@ -65,6 +65,17 @@ class CommandLine {
     app_.add_flag("--verbose", verbose_, "Log each SQL statement with its duration");
   }
 
+  CLI::Option* AddNamespace(CLI::App& command) {
+    const auto keep = [this](Id id) { scope_.root = id; };
+    return command.add_option_function<Id>("--namespace", keep, "Only this top-level namespace")->type_name("ID");
+  }
+
+  CLI::App& AddScope(CLI::App& command) {
+    command.add_option("--only", scope_.only, "Only these pipelines")->delimiter(',')->type_name("KIND,...");
+    AddNamespace(command);
+    return command;
+  }
+
   void AddWriters() {
     Add(app_, "demo", "Generate a small organisation, index it, and show what to try", "demo", RunDemo);
 
@@ -77,15 +88,19 @@ class CommandLine {
     import.add_option("--path", import_.path, "The project's full path, where it cannot be inferred")
         ->type_name("GROUP/PROJECT");
     import.add_option("--url", import_.url, "The GitLab instance; a store holds one")->type_name("URL");
-    import.add_flag("--rename", import_.renames_confirmed, "Confirm that a stored project or user has a new name");
+    import.add_flag("--rename", import_.renames_confirmed,
+                    "Confirm that a stored project, user or instance has a new name");
 
-    CLI::App& index = Add(app_, "index", "Bring the graph up to date with the lake", "index --only WorkItem,SystemNote",
-                          [this](Session& session) { RunIndex(session, index_); });
-    index.add_option("--only", index_.only, "Only these pipelines")->delimiter(',')->type_name("KIND,...");
-    index.add_option_function<Id>(
-             "--namespace", [this](Id id) { index_.root = id; }, "Only this top-level namespace")
-        ->type_name("ID");
-
+    AddScope(Add(app_, "index", "Bring the graph up to date with the lake", "index --only WorkItem,SystemNote",
+                 [this](Session& session) { RunIndex(session, scope_); }));
+    AddScope(Add(app_, "reindex", "Derive the graph again, while readers go on reading", "reindex --namespace 42",
+                 [this](Session& session) { RunReindex(session, scope_, text_); }))
+        .add_option("--since", text_, "Only replay the lake's changes from this time (UTC)")
+        ->type_name("TIME");
+    AddScope(Add(app_, "verify", "Compare the graph with a rebuild; exit 1 if they differ", "verify --repair",
+                 [this](Session& session) { RunVerify(session, scope_, repair_); }))
+        .add_flag("--repair", repair_, "Mend the differences");
+    Add(app_, "cleanup", "Remove the graph's old versions and tombstones", "cleanup", RunCleanup);
     Add(app_, "migrate", "Create the graph's tables", "migrate --clickhouse http://localhost:8123", RunMigrate);
   }
 
@@ -98,12 +113,14 @@ class CommandLine {
         ->type_name("");
     show.add_option("--limit", limit_, "Links per group; 0 for all (default 20, and all with --json)")->type_name("N");
 
-    CLI::App& status = Add(app_, "status", "Count what the graph holds, and what gave no edge", "status --unresolved",
-                           [this](Session& session) {
-                             unresolved_ ? RunListUnresolved(session, limit_.value_or(0)) : RunStatus(session);
-                           });
+    CLI::App& status =
+        Add(app_, "status", "Show how far indexing has come, and what it skipped", "status --unresolved",
+            [this](Session& session) {
+              unresolved_ ? RunListUnresolved(session, limit_.value_or(0)) : RunStatus(session, scope_.root);
+            });
     CLI::Option* list = status.add_flag("--unresolved", unresolved_, "List the references that give no edge");
     status.add_option("--limit", limit_, "List at most this many")->type_name("N")->needs(list);
+    AddNamespace(status)->excludes(list);
 
     CLI::App& sql = Add(app_, "sql", "Run ClickHouse SQL on the graph's live rows",
                         "sql 'SELECT state, count() FROM gl_work_item GROUP BY state' --format CSVWithNames",
@@ -142,9 +159,9 @@ class CommandLine {
   CLI::App app_{"weft turns GitLab's history into a graph of what mentions, closes and adds what.", "weft"};
   Command command_;
   std::map<std::string, std::string> flags_;
-  bool json_ = false, verbose_ = false, unresolved_ = false;
+  bool json_ = false, verbose_ = false, unresolved_ = false, repair_ = false;
   ImportOptions import_;
-  IndexOptions index_;
+  IndexScope scope_;
   std::string text_, format_;
   std::optional<std::uint64_t> limit_;
   std::vector<std::string> files_;

@@ -22,6 +22,13 @@ Json ToJson(const Tally& tally) {
   return counts;
 }
 
+Json TimeJson(Micros time) { return time == 0 ? Json() : Json(FormatTime(time)); }
+
+std::string Spaced(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return Join(parts, "  ");
+}
+
 std::string Columned(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {

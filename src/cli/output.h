@@ -14,6 +14,11 @@ using Json = nlohmann::ordered_json;
 // One line. Bytes that are not UTF-8 are replaced.
 void PrintJson(const Json& value);
 Json ToJson(const Tally& tally);
+// Null for 0.
+Json TimeJson(Micros time);
+
+// The parts that are not empty, two spaces apart.
+std::string Spaced(std::vector<std::string> parts);
 
 // Rows of cells, indented and aligned. Each cell is made safe for a terminal.
 std::string Columned(const std::vector<std::vector<std::string>>& rows);
@@ -21,6 +26,7 @@ std::string Columned(const std::vector<std::vector<std::string>>& rows);
 // A heading and its counts, after a blank line. Nothing if there are no counts.
 std::string Section(const std::string& heading, const Tally& tally);
 
+inline Tally TallyOf(const std::map<std::string, std::uint64_t>& counts) { return {counts.begin(), counts.end()}; }
 std::uint64_t Total(const Tally& tally);
 
 }  // namespace weft

@@ -5,12 +5,14 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "notes/actions.h"
+#include "ontology/ontology.h"
 #include "query/nodes.h"
 #include "store/data_folder.h"
 #include "store/embedded_store.h"
@@ -19,14 +21,14 @@
 namespace weft {
 namespace {
 
-constexpr const char* kBatchSize = "handlers.entity-handler.batch_size_overrides.SystemNote";
-constexpr const char* kPartitions = "handlers.entity-handler.partition_overrides.SystemNote";
+constexpr const char* kBatchSize = "handlers.entity-handler.batch_size_overrides.";
+constexpr const char* kPartitions = "handlers.entity-handler.partition_overrides.";
 constexpr const char* kLookupBatchSize = "handlers.entity-handler.system_notes_resolve_lookup_batch_size";
 
 std::string SwitchOf(const KnownAction& action) { return "system_notes.actions." + std::string(action.name); }
 
 std::map<std::string, std::string> Defaults() {
-  const NoteOptions notes;
+  const IndexOptions index;
   std::map<std::string, std::string> defaults = {
       {"config", ""},
       {"data", ".weft"},
@@ -34,14 +36,18 @@ std::map<std::string, std::string> Defaults() {
       {"graph_db", "graph"},
       {"system_notes.enabled", "true"},
       {"system_notes.mode", "auto"},
-      {kBatchSize, std::to_string(notes.batch_size)},
-      {kPartitions, std::to_string(notes.partitions)},
-      {kLookupBatchSize, std::to_string(notes.lookup_batch_size)},
+      {"overlap_seconds", std::to_string(index.overlap / kSecond)},
+      {"namespace_grace_days", std::to_string(index.grace / kDay)},
+      {kLookupBatchSize, std::to_string(index.notes.lookup_batch_size)},
   };
   for (const char* section : {"clickhouse", "lake"}) {
     for (const char* key : {"url", "user", "password", "ca_file"}) defaults[fmt::format("{}.{}", section, key)] = "";
   }
   for (const KnownAction& action : KnownActions()) defaults[SwitchOf(action)] = "true";
+  for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
+    defaults[kBatchSize + pipeline.name] = std::to_string(Paging().batch_size);
+    defaults[kPartitions + pipeline.name] = std::to_string(Paging().partitions);
+  }
   return defaults;
 }
 
@@ -60,6 +66,10 @@ Session::Session(const std::map<std::string, std::string>& flags, bool json)
     settings_.ReadFile(file);
     read_environment_and_flags();
   }
+  // No shell expands a path in a file.
+  if (const char* home = std::getenv("HOME"); home != nullptr && settings_.Text("data").starts_with("~/")) {
+    settings_.Set("data", home + settings_.Text("data").substr(1), "the setting data");
+  }
   if (flags.contains("data")) {
     for (const char* server : {"clickhouse.url", "lake.url"}) settings_.Set(server, "", "the option --data");
   }
@@ -71,15 +81,20 @@ Session::Session(const std::map<std::string, std::string>& flags, bool json)
   }
 }
 
-NoteOptions Session::note_options() const {
-  NoteOptions options{
-      .enabled = settings_.Flag("system_notes.enabled"),
-      .mode = static_cast<NoteMode>(settings_.Choice("system_notes.mode", {"auto", "metadata", "body"})),
-      .batch_size = settings_.Positive(kBatchSize),
-      .partitions = settings_.Positive(kPartitions),
-      .lookup_batch_size = settings_.Positive(kLookupBatchSize)};
+IndexOptions Session::index_options() const {
+  constexpr std::int64_t kCentury = 36'500;
+  IndexOptions options{.overlap = std::min(settings_.Positive("overlap_seconds"), kCentury * kDay / kSecond) * kSecond,
+                       .grace = std::min(settings_.Positive("namespace_grace_days"), kCentury) * kDay};
+  if (options.overlap < IndexOptions().overlap) settings_.Reject("overlap_seconds", "120 or more");
+  options.notes = {.enabled = settings_.Flag("system_notes.enabled"),
+                   .mode = static_cast<NoteMode>(settings_.Choice("system_notes.mode", {"auto", "metadata", "body"})),
+                   .lookup_batch_size = settings_.Positive(kLookupBatchSize)};
   for (const KnownAction& action : KnownActions()) {
-    if (!settings_.Flag(SwitchOf(action))) options.actions_off.emplace(action.name);
+    if (!settings_.Flag(SwitchOf(action))) options.notes.actions_off.emplace(action.name);
+  }
+  for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
+    options.paging[pipeline.name] = {settings_.Positive(kBatchSize + pipeline.name),
+                                     settings_.Positive(kPartitions + pipeline.name)};
   }
   return options;
 }

@@ -18,7 +18,7 @@ class Session {
   Session(const std::map<std::string, std::string>& flags, bool json);
 
   [[nodiscard]] bool json() const { return json_; }
-  [[nodiscard]] NoteOptions note_options() const;
+  [[nodiscard]] IndexOptions index_options() const;
 
   // These open a store on first use.
   Database Lake();

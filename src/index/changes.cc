@@ -6,15 +6,13 @@ namespace weft {
 
 Changes::Changes(LakeReader& lake, std::set<std::string> tables, Micros since, const Ids& roots)
     : lake_(lake), since_(since) {
-  tables.insert({kEnrolments, kProjectPaths, kNamespacePaths});
+  tables.insert({kProjectPaths, kNamespacePaths});
   tables_ = lake.ChangedTables(tables, since);
   places_ = Union(Values(kProjectPaths, "id"), Values(kNamespacePaths, "-id"));
-  const Ids moved_roots = Union(roots, Values(kEnrolments, "root_namespace_id"));
-  if (moved_roots.empty()) return;
-  places_ =
-      Union(places_, lake.store().SelectIds(
-                         {"SELECT id FROM {0} WHERE {2} UNION ALL SELECT -id FROM {1} WHERE {2}",
-                          {lake.Versions(kProjectPaths), lake.Versions(kNamespacePaths), UnderRoots(moved_roots)}}));
+  if (roots.empty()) return;
+  places_ = Union(places_, lake.store().SelectIds(
+                               {"SELECT id FROM {0} WHERE {2} UNION ALL SELECT -id FROM {1} WHERE {2}",
+                                {lake.Versions(kProjectPaths), lake.Versions(kNamespacePaths), UnderRoots(roots)}}));
 }
 
 Ids Changes::Values(const std::string& table, const Sql& expression, const Sql& where) const {

@@ -14,7 +14,7 @@ namespace weft {
 // Asks the lake each question once. Thread-safe.
 class Changes {
  public:
-  // Watches `tables`. Everything under `roots` counts as moved, as it does under a root whose enrolment changed.
+  // Watches `tables`. Everything under `roots` counts as moved.
   Changes(LakeReader& lake, std::set<std::string> tables, Micros since, const Ids& roots);
 
   [[nodiscard]] bool Touches(const std::string& table) const { return tables_.contains(table); }

@@ -4,14 +4,38 @@
 
 #include <algorithm>
 
+#include "base/json.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "ontology/graph_tables.h"
 
 namespace weft {
 namespace {
 
+using State = Progress::State;
+
+// As a watermark: the row is a tombstone.
+constexpr Micros kForgotten = 0;
+
 std::string KeyOf(const Pipeline& pipeline, Id root) {
   return root == kGlobalRoot ? "global." + pipeline.name : fmt::format("ns.{}.{}", root, pipeline.name);
+}
+
+// A path is digits and slashes, so it needs no escaping.
+std::string CursorAt(const std::string& path) { return fmt::format(R"({{"c":["{}"]}})", path); }
+
+// `c` is the key that a load has reached. With `f`, the run was following changes from that time instead.
+Progress ReadCursor(const std::string& text, Micros watermark) {
+  try {
+    JsonParser parser;
+    const JsonObject cursor = parser.Parse(text);
+    const std::vector<std::string_view> key = cursor.Texts("c");
+    if (const std::optional<Micros> from = cursor.Time("f")) return {State::kFinished, *from};
+    if (!key.empty()) return {State::kLoading, watermark, std::string(key.front().ends_with('/') ? key.front() : "")};
+    return {State::kCorrupt};
+  } catch (const BadRecord&) {
+    return {State::kCorrupt};
+  }
 }
 
 Columns WithVersion(Columns columns) {
@@ -25,96 +49,132 @@ Columns WithVersion(Columns columns) {
 Checkpoints::Checkpoints(Database graph, Micros watermark)
     : graph_(std::move(graph)),
       watermark_(watermark),
-      started_(graph_.store.Now()),
-      pending_(WithVersion(CheckpointTable().columns)),
-      pending_definitions_(DefinitionTable().columns) {
+      version_(graph_.store.Now()),
+      pending_(WithVersion(CheckpointTable().columns)) {
   // Tombstones are read too, since a new row must outrank them.
-  const Sql select("SELECT key, watermark, _version, _deleted, cursor_values NOT IN ('', 'null') FROM {}",
+  const Sql select("SELECT key, watermark, _version, _deleted, cursor_values FROM {}",
                    {graph_.Table(CheckpointTable().name)});
   graph_.store.ForEachRow(select, [&](const Row& row) {
     Entry* entry = EntryFor(row.View(0));
     if (entry == nullptr || row.Int(2) < entry->version) return;
-    *entry = {row.Int(1), row.Int(2), row.Int(3) == 0 && row.Int(1) > 0, row.Int(4) != 0};
+    *entry = {row.Int(1), row.Int(2), row.Int(3) == 0 && row.Int(1) > 0, row.View(4) == "null" ? "" : row.Text(4)};
   });
-  graph_.store.ForEachRow({"SELECT pipeline, fingerprint FROM {}", {LiveRows(graph_, DefinitionTable())}},
-                          [&](const Row& row) { pipelines_[row.Text(0)].fingerprint = row.Int(1); });
+  graph_.store.ForEachRow({"SELECT pipeline, fingerprint, last_error FROM {}", {LiveRows(graph_, PipelineTable())}},
+                          [&](const Row& row) {
+                            Record& record = pipelines_[row.Text(0)];
+                            record.fingerprint = row.Int(1);
+                            record.last_error = row.View(2);
+                          });
 }
 
 Checkpoints::Entry* Checkpoints::EntryFor(std::string_view key) {
-  const std::vector<std::string_view> parts = Split(key, '.');
-  const auto progress = [&](std::size_t part) -> Progress& { return pipelines_[std::string(parts[part])]; };
-  if (parts.size() == 2 && parts[0] == "global") return &progress(1).roots[kGlobalRoot];
-  if (parts.size() == 2 && parts[0] == "dispatch") return &progress(1).dispatch;
-  if (parts.size() != 3) return nullptr;
-  if (parts[0] == "dispatch" && parts[2] == "writing") return &progress(1).writing;
-  const Id root = ParseInteger(parts[1]).value_or(0);
-  return parts[0] == "ns" && root > 0 ? &progress(2).roots[root] : nullptr;
+  const std::size_t dot = key.rfind('.');
+  if (dot == std::string_view::npos) return nullptr;
+  const std::string_view scope = key.substr(0, dot), name = key.substr(dot + 1);
+  auto found = pipelines_.find(name);
+  if (found == pipelines_.end()) found = pipelines_.emplace(name, Record()).first;
+  if (scope == "dispatch") return &found->second.dispatch;
+  if (scope == "global") return &found->second.roots[kGlobalRoot];
+  const Id root = scope.starts_with("ns.") ? ParseInteger(scope.substr(3)).value_or(0) : 0;
+  return root > 0 ? &found->second.roots[root] : nullptr;
 }
 
-Plan Checkpoints::PlanFor(const Pipeline& pipeline, Id fingerprint, const Ids& enabled, Id only_root) {
-  const std::lock_guard lock(mutex_);
-  Progress& progress = pipelines_[pipeline.name];
-  if (progress.fingerprint != fingerprint) {
-    for (auto& [root, entry] : progress.roots) {
-      if (entry.live) Put(KeyOf(pipeline, root), entry, false);
-    }
-    pending_definitions_[0].Add(pipeline.name);
-    pending_definitions_[1].Add(fingerprint);
-  }
-  // Interrupted writes can have reached any namespace.
-  if (pipeline.global() || progress.writing.live) only_root = 0;
+Progress Checkpoints::Interpret(const Record& record, Id root) {
+  const auto found = record.roots.find(root);
+  if (found == record.roots.end() || !found->second.live) return {};
+  const Entry& entry = found->second;
+  if (!entry.cursor.empty()) return ReadCursor(entry.cursor, entry.watermark);
+  const bool covered = record.dispatch.live && entry.version <= record.dispatch.version;
+  return {State::kFinished, covered ? record.dispatch.watermark : entry.watermark};
+}
 
-  Plan plan{.since = watermark_, .whole = only_root == 0};
-  for (const Id root : pipeline.global() ? Ids{kGlobalRoot} : enabled) {
-    const Entry& entry = progress.roots[root];
-    const bool finished = entry.live && !entry.interrupted && !progress.writing.live;
-    const bool covered = progress.dispatch.live && entry.version <= progress.dispatch.version;
-    // A root with a row of its own may have had its first load in a pass that left the others out.
-    if (root != kGlobalRoot && (!finished || (!covered && only_root != root))) plan.unsettled.push_back(root);
-    if (only_root != 0 && only_root != root) continue;
-    (finished ? plan.update : plan.rebuild).push_back(root);
-    if (finished) plan.since = std::min(plan.since, covered ? progress.dispatch.watermark : entry.watermark);
+Progress Checkpoints::ProgressOf(const Pipeline& pipeline, Id root) {
+  const std::lock_guard lock(mutex_);
+  return Interpret(pipelines_[pipeline.name], root);
+}
+
+std::string Checkpoints::LastErrorOf(const Pipeline& pipeline) {
+  const std::lock_guard lock(mutex_);
+  return pipelines_[pipeline.name].last_error;
+}
+
+Plan Checkpoints::PlanFor(const Pipeline& pipeline, Id fingerprint, const NamespaceStates& namespaces,
+                          const IndexOptions& options) {
+  const std::lock_guard lock(mutex_);
+  Record& record = pipelines_[pipeline.name];
+  if (std::exchange(record.fingerprint, fingerprint) != fingerprint) {
+    for (auto& [root, entry] : record.roots) {
+      if (entry.live) Put(KeyOf(pipeline, root), entry, kForgotten);
+    }
+    pending_records_[pipeline.name] = &record;
   }
-  for (const auto& [root, entry] : progress.roots) {
-    if (entry.live && root != kGlobalRoot && !Contains(enabled, root)) plan.frozen.push_back(root);
+  static const NamespaceStates global = {{kGlobalRoot, {.enabled = true}}};
+  Plan plan{.since = watermark_, .whole = !options.root};
+  for (const auto& [root, state] : pipeline.global() ? global : namespaces) {
+    if (!state.enabled || (root != kGlobalRoot && options.root.value_or(root) != root)) continue;
+    const Progress progress = Interpret(record, root);
+    if (progress.state == State::kCorrupt) {
+      Log(fmt::format("warning: the checkpoint {} has a corrupt cursor; deriving its rows again",
+                      KeyOf(pipeline, root)));
+    }
+    const bool usable = progress.state == State::kFinished || !progress.cursor.empty();
+    // One that was frozen meanwhile has missed changes.
+    if (!usable || state.changed_at > progress.watermark || options.depth != Depth::kFollow) {
+      plan.rebuild.push_back(root);
+      if (progress.state != State::kNew) Put(KeyOf(pipeline, root), record.roots[root], watermark_, CursorAt(""));
+      continue;
+    }
+    if (progress.state == State::kLoading) plan.resume[root] = progress.cursor;
+    plan.update.push_back(root);
+    plan.since = std::min(plan.since, progress.watermark);
   }
-  plan.unsettled = Union(plan.unsettled, plan.frozen);
+  for (const auto& [root, state] : pipeline.global() ? global : namespaces) {
+    if (state.changed_at > plan.since) plan.switched.push_back(root);
+  }
+  plan.since = std::min(plan.since - options.overlap, options.since.value_or(INT64_MAX));
   return plan;
 }
 
-void Checkpoints::BeginWriting(const Pipeline& pipeline) {
+// A resumed root keeps the watermark that its load began with, until the changes since are followed too.
+void Checkpoints::Advance(const Pipeline& pipeline, const Plan& plan, const Range& range) {
   const std::lock_guard lock(mutex_);
-  Entry& writing = pipelines_[pipeline.name].writing;
-  if (writing.live) return;
-  Put("dispatch." + pipeline.name + ".writing", writing, true, R"({"c":[]})");
+  for (const Id root : range.roots) {
+    Entry& entry = pipelines_[pipeline.name].roots[root];
+    Put(KeyOf(pipeline, root), entry, plan.resume.contains(root) ? entry.watermark : watermark_,
+        range.unfinished != 0 && root == range.unfinished ? CursorAt(range.next_path) : "");
+  }
   Flush();
 }
 
 void Checkpoints::Finish(const Pipeline& pipeline, const Plan& plan, bool found_changes) {
   const std::lock_guard lock(mutex_);
-  Progress& progress = pipelines_[pipeline.name];
+  Record& record = pipelines_[pipeline.name];
   const bool covers = plan.whole && !pipeline.global();
-  for (const Id root : plan.rebuild) Put(KeyOf(pipeline, root), progress.roots[root], true);
   for (const Id root : plan.update) {
-    if (found_changes || !covers || Contains(plan.unsettled, root))
-      Put(KeyOf(pipeline, root), progress.roots[root], true);
+    Entry& entry = record.roots[root];
+    const bool own_row_counts = !covers || entry.version > record.dispatch.version || !entry.cursor.empty();
+    if (found_changes || own_row_counts) Put(KeyOf(pipeline, root), entry, watermark_);
   }
-  if (progress.writing.live) Put("dispatch." + pipeline.name + ".writing", progress.writing, false);
-  if (!covers) return;
-  // Without its checkpoint, a namespace that is enabled again is derived whole.
-  for (const Id root : plan.frozen) Put(KeyOf(pipeline, root), progress.roots[root], false);
-  Put("dispatch." + pipeline.name, progress.dispatch, true);
+  if (covers) Put("dispatch." + pipeline.name, record.dispatch, watermark_);
+  if (!std::exchange(record.last_error, "").empty()) pending_records_[pipeline.name] = &record;
 }
 
-// Rows take the time that the pass began, so one that an operator writes meanwhile outranks them.
-// A tombstone comes just before, to leave room for a live row of the same pass.
-void Checkpoints::Put(const std::string& key, Entry& entry, bool live, std::string_view cursor) {
-  entry = {watermark_, std::max(started_ - (live ? 0 : 1), entry.version + 1), live, !cursor.empty()};
+void Checkpoints::Fail(const Pipeline& pipeline, const std::string& error) {
+  const std::lock_guard lock(mutex_);
+  Record& record = pipelines_[pipeline.name];
+  record.last_error = FormatTime(watermark_) + ": " + error;
+  pending_records_[pipeline.name] = &record;
+}
+
+// Versions count on from the time that the pass began, so a row that an operator writes meanwhile outranks them.
+void Checkpoints::Put(const std::string& key, Entry& entry, Micros watermark, const std::string& cursor) {
+  if (entry.version == version_) ++version_;
+  entry = {watermark, std::max(version_, entry.version + 1), watermark != kForgotten, cursor};
   pending_[0].Add(key);
-  pending_[1].Add(watermark_);
+  pending_[1].Add(watermark);
   pending_[2].Add(cursor);
   pending_[3].Add(entry.version);
-  pending_[4].Add(live ? 0 : 1);
+  pending_[4].Add(entry.live ? 0 : 1);
 }
 
 void Checkpoints::Save() {
@@ -124,9 +184,18 @@ void Checkpoints::Save() {
 
 // A new definition is recorded only after the checkpoints of the old one are gone.
 void Checkpoints::Flush() {
+  if (broken_) return;
+  // Rows that were lost must not be covered by later ones.
+  broken_ = true;
   graph_.store.Insert(graph_.Table(CheckpointTable().name), pending_.columns(), [&] { return pending_.Take(); });
-  graph_.store.Insert(graph_.Table(DefinitionTable().name), pending_definitions_.columns(),
-                      [&] { return pending_definitions_.Take(); });
+  broken_ = false;
+  BlockWriter records(PipelineTable().columns);
+  for (const auto& [name, record] : std::exchange(pending_records_, {})) {
+    records[0].Add(name);
+    records[1].Add(record->fingerprint);
+    records[2].Add(record->last_error);
+  }
+  graph_.store.Insert(graph_.Table(PipelineTable().name), records.columns(), [&] { return records.Take(); });
 }
 
 }  // namespace weft

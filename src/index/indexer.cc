@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "index/checkpoints.h"
@@ -33,7 +35,8 @@ std::vector<Job> SelectJobs(const Ontology& ontology, const std::vector<std::str
   for (const Pipeline& pipeline : ontology.pipelines()) {
     names.push_back(pipeline.name);
     if (!only.empty() && std::ranges::find(only, Lower(pipeline.name), Lower) == only.end()) continue;
-    jobs.push_back({&pipeline, TablesReadBy(pipeline)});
+    // The longest goes first, so that the others run beside it.
+    jobs.insert(pipeline.name == kSystemNote ? jobs.begin() : jobs.end(), {&pipeline, TablesReadBy(pipeline)});
   }
   for (const std::string& name : only) {
     if (std::ranges::find(names, Lower(name), Lower) != names.end()) continue;
@@ -42,41 +45,174 @@ std::vector<Job> SelectJobs(const Ontology& ontology, const std::vector<std::str
   return jobs;
 }
 
-void RequireLake(const LakeReader& lake) {
-  if (std::ranges::any_of(LakeTableNames(), [&](const std::string& table) { return lake.Exists(table); })) return;
-  throw Error({.what = "there is nothing to index",
-               .cause = fmt::format("the database \"{}\" has no lake tables", lake.name()),
-               .fix = "run `weft import FILE` or `weft demo`, or name Siphon's database with --lake-db"});
+Ids RequireRoots(LakeReader& lake, const IndexOptions& options) {
+  if (std::ranges::none_of(LakeTableNames(), [&](const std::string& table) { return lake.Exists(table); })) {
+    throw Error({.what = "there is nothing to index",
+                 .cause = fmt::format("the database \"{}\" has no lake tables", lake.name()),
+                 .fix = "run `weft import FILE` or `weft demo`, or name Siphon's database with --lake-db"});
+  }
+  Ids enabled = EnabledRoots(lake);
+  if (!options.root || Contains(enabled, *options.root)) return enabled;
+  throw Error({.what = fmt::format("the namespace {} is not enabled", *options.root),
+               .fix = fmt::format("see why with `weft status --namespace {}`", *options.root)});
 }
 
-// Pipelines that stopped at the same point share one view of what changed since.
-void FindChanges(LakeReader& lake, std::vector<Job>& jobs, std::map<std::pair<Micros, Ids>, Changes>& views) {
-  std::set<std::string> tables;
-  for (const Job& job : jobs) tables.insert(job.sources.begin(), job.sources.end());
-  for (Job& job : jobs) {
-    const Plan& plan = job.plan;
-    if (plan.update.empty()) continue;
-    Changes& changes =
-        views.try_emplace({plan.since, plan.unsettled}, lake, tables, plan.since, plan.unsettled).first->second;
-    const bool moved = !job.pipeline->global() && !changes.places().empty();
-    if (moved || std::ranges::any_of(job.sources, [&](const auto& table) { return changes.Touches(table); })) {
-      job.changes = &changes;
+// One try at a pass. Its members are in the order that they must be read in.
+class Attempt {
+ public:
+  Attempt(const Database& lake, const Database& graph, const IndexOptions& options, IndexReport& report)
+      : options_(options),
+        report_(report),
+        graph_(graph),
+        jobs_(SelectJobs(ontology_, options.only)),
+        lease_(graph),
+        watermark_(lake.store.Now()),
+        lake_(lake),
+        enabled_(RequireRoots(lake_, options)) {}
+
+  void Run() {
+    report_.namespaces = options_.root ? 1 : enabled_.size();
+    report_.drift = {};
+    report_.discrepancies.clear();
+    Staging::DropLeftovers(graph_);
+    if (verifying()) {
+      for (Job& job : jobs_)
+        job.plan.rebuild = job.pipeline->global() ? Ids{kGlobalRoot} : options_.root ? Ids{*options_.root} : enabled_;
+      RunJobs(nullptr);
+    } else {
+      Follow();
     }
   }
-}
 
-std::uint64_t RunRules(const Pass& pass, const Job& job) {
-  std::uint64_t written = 0;
-  if (!job.plan.rebuild.empty()) written += RebuildByRules(pass, *job.pipeline, job.plan.rebuild);
-  if (job.changes != nullptr) written += UpdateByRules(pass, *job.pipeline, job.plan.update, *job.changes);
-  return written;
-}
+ private:
+  [[nodiscard]] bool verifying() const { return options_.depth == Depth::kVerify; }
+  [[nodiscard]] bool complete() const { return options_.only.empty() && !options_.root; }
 
-std::uint64_t RunNotes(NotePipeline notes, const Job& job) {
-  if (!job.plan.rebuild.empty()) notes.Rebuild(job.plan.rebuild);
-  if (job.changes != nullptr) notes.Update(*job.changes, job.plan.update);
-  return notes.rows_written();
-}
+  void Follow() {
+    EnsureTables(graph_, GraphTables(ontology_));
+    const NamespaceStates namespaces = RecordNamespaceStates(graph_, enabled_, watermark_);
+    Checkpoints checkpoints(graph_, watermark_);
+    for (Job& job : jobs_) {
+      std::string definition = DefinitionOf(*job.pipeline);
+      if (job.pipeline->name == kSystemNote) definition += NoteDefinition(options_.notes);
+      job.plan = checkpoints.PlanFor(*job.pipeline, StableId(definition), namespaces, options_);
+    }
+    checkpoints.Save();
+    try {
+      RunJobs(&checkpoints);
+    } catch (const Error&) {
+      checkpoints.Save();
+      throw;
+    }
+    checkpoints.Save();
+    // Only now, since other namespaces find what they must drop through a frozen one's rows.
+    if (complete()) report_.purged = PurgeNamespaces(lake_, graph_, ontology_, namespaces, watermark_, options_.grace);
+  }
+
+  // Pipelines that stopped at the same point share one view of what changed since.
+  Changes* ChangesFor(const Job& job) {
+    if (job.plan.update.empty()) return nullptr;
+    std::set<std::string> tables;
+    for (const Job& other : jobs_) tables.insert(other.sources.begin(), other.sources.end());
+    const Plan& plan = job.plan;
+    Changes& changes =
+        views_.try_emplace({plan.since, plan.switched}, lake_, tables, plan.since, plan.switched).first->second;
+    const bool moved = !job.pipeline->global() && !changes.places().empty();
+    return moved || std::ranges::any_of(job.sources, [&](const auto& table) { return changes.Touches(table); })
+               ? &changes
+               : nullptr;
+  }
+
+  void RunJobs(Checkpoints* checkpoints) {
+    std::vector<std::function<void()>> work;
+    for (Job& job : jobs_) {
+      report_.rows_written.try_emplace(job.pipeline->name);
+      job.changes = ChangesFor(job);
+      if (job.plan.loads() || job.changes != nullptr) {
+        work.emplace_back([&] { RunJob(job, checkpoints); });
+      } else if (checkpoints != nullptr) {
+        checkpoints->Finish(*job.pipeline, job.plan, false);
+      }
+    }
+    if (!work.empty()) places_.emplace(lake_, enabled_);
+    if (complete() && options_.depth != Depth::kFollow) work.emplace_back([&] { RemoveStrays(); });
+    RunTogether(work, kPipelinesAtOnce);
+  }
+
+  void RunJob(const Job& job, Checkpoints* checkpoints) {
+    GraphWriter writer(graph_, verifying());
+    try {
+      if (places_) Derive({ontology_, lake_, graph_, enabled_, *places_}, job, writer, checkpoints);
+    } catch (const Error& error) {
+      Account(job.pipeline->name, writer);
+      if (checkpoints != nullptr) checkpoints->Fail(*job.pipeline, error.problem().what + ": " + error.problem().cause);
+      Problem problem = error.problem();
+      problem.state = "the pipeline " + job.pipeline->name + " did not finish; the others were not held up";
+      throw Error(problem);
+    }
+    Account(job.pipeline->name, writer);
+  }
+
+  void Derive(const Pass& pass, const Job& job, GraphWriter& writer, Checkpoints* checkpoints) {
+    const Pipeline& pipeline = *job.pipeline;
+    const Plan& plan = job.plan;
+    const auto given = options_.paging.find(pipeline.name);
+    const Paging paging = given == options_.paging.end() ? Paging() : given->second;
+    lease_.Confirm();
+    std::unique_ptr<PipelineRun> run = std::make_unique<RulePipeline>(pass, pipeline, writer);
+    if (pipeline.name == kSystemNote)
+      run = std::make_unique<NotePipeline>(pass, pipeline, writer, options_.notes, paging, report_.drift);
+
+    NodeSets linked;
+    if (job.changes != nullptr) linked = OwnersOfChangedLinks(pass, run->Links(), *job.changes);
+    if (plan.update.empty() && !verifying()) RecordAllLinkOwners(pass, run->Links());
+    const auto load = [&](const Ids& roots, const std::string& start) {
+      const std::vector<Range> ranges = CutRanges(pass, roots, start, run->weight(), paging);
+      for (const std::string& table : ranges.size() > 1 ? job.sources : std::set<std::string>()) lake_.Survey(table);
+      for (const Range& range : ranges) {
+        run->Rebuild(range);
+        lease_.Confirm();
+        if (checkpoints != nullptr) checkpoints->Advance(pipeline, plan, range);
+      }
+    };
+    for (const auto& [root, start] : plan.resume) load({root}, start);
+    if (!plan.rebuild.empty()) load(plan.rebuild, "");
+    if (job.changes != nullptr) run->Update(*job.changes, std::move(linked), plan.update);
+    lease_.Confirm();
+    if (checkpoints != nullptr) checkpoints->Finish(pipeline, plan, job.changes != nullptr);
+  }
+
+  // Rows that no pipeline would look at: those with no valid path, and edges of a type that the ontology lacks.
+  void RemoveStrays() {
+    GraphWriter writer(graph_, verifying());
+    std::vector<Sql> known;
+    for (const Pipeline& pipeline : ontology_.pipelines()) {
+      for (const EdgeType* type : pipeline.edges) known.push_back(IsOfType(*type));
+    }
+    for (const VersionedTable* table : PlacedTables(ontology_)) writer.Clear(*table, UnderRoots({0}));
+    writer.Clear(EdgeTable(), {"NOT {} AND {}", {Sql::Any(known), UnderRoots(enabled_)}});
+    if (writer.rows_written() > 0 || !writer.discrepancies().empty()) Account("(none)", writer);
+  }
+
+  void Account(const std::string& pipeline, const GraphWriter& writer) {
+    const std::lock_guard lock(report_mutex_);
+    report_.rows_written[pipeline] += writer.rows_written();
+    Merge(report_.discrepancies, writer.discrepancies());
+  }
+
+  const Ontology& ontology_ = Ontology::Builtin();
+  const IndexOptions& options_;
+  IndexReport& report_;
+  const Database& graph_;
+  std::vector<Job> jobs_;
+  const Lease lease_;
+  const Micros watermark_;
+  LakeReader lake_;
+  const Ids enabled_;
+  std::optional<Places> places_;  // An idle pass does not need them.
+  std::map<std::pair<Micros, Ids>, Changes> views_;
+  std::mutex report_mutex_;
+};
 
 }  // namespace
 
@@ -84,65 +220,19 @@ std::set<std::string> TablesReadBy(const Pipeline& pipeline) {
   return pipeline.name == kSystemNote ? NoteSources(pipeline) : SourcesOf(pipeline);
 }
 
-IndexReport Index(const Database& lake_database, const Database& graph, const IndexOptions& options) {
-  const Ontology& ontology = Ontology::Builtin();
-  std::vector<Job> jobs = SelectJobs(ontology, options.only);
-  const Lease lease(graph);
-  const Micros watermark = lake_database.store.Now();
-  LakeReader lake(lake_database);
-  RequireLake(lake);
-  Staging::DropLeftovers(graph);
-  EnsureTables(graph, GraphTables(ontology));
-  const Ids enabled = EnabledRoots(lake);
-  if (options.root && !Contains(enabled, *options.root)) {
-    throw Error({.what = fmt::format("the namespace {} is not enabled", *options.root),
-                 .cause = fmt::format("it is not a top-level namespace with a live row in {}", kEnrolments),
-                 .fix = "enrol it, or give --namespace the id of one that is"});
-  }
-
-  Checkpoints checkpoints(graph, watermark);
-  for (Job& job : jobs) {
-    std::string definition = DefinitionOf(*job.pipeline);
-    if (job.pipeline->name == kSystemNote) definition += NoteDefinition(options.notes);
-    job.plan = checkpoints.PlanFor(*job.pipeline, StableId(definition), enabled, options.root.value_or(0));
-    job.plan.since -= options.overlap;
-  }
-  checkpoints.Save();
-  std::map<std::pair<Micros, Ids>, Changes> views;
-  FindChanges(lake, jobs, views);
-
-  IndexReport report{.namespaces = options.root ? 1 : enabled.size()};
-  std::optional<Places> places;
-  std::vector<std::function<void()>> work;
-  for (const Job& job : jobs) {
-    std::uint64_t& written = report.rows_written[job.pipeline->name];
-    if (job.plan.rebuild.empty() && job.changes == nullptr) {
-      checkpoints.Finish(*job.pipeline, job.plan, false);
-      continue;
+// A stream that fails half way cannot be read again by itself, so the pass is. Checkpoints keep what it finished.
+IndexReport Index(const Database& lake, const Database& graph, const IndexOptions& options) {
+  IndexReport report;
+  for (std::chrono::milliseconds wait(100);; wait *= 2) {
+    try {
+      Attempt(lake, graph, options, report).Run();
+      return report;
+    } catch (const Error& error) {
+      if (!error.problem().may_pass || wait.count() > 400) throw;
+      Log(fmt::format("warning: {}; trying again in {} ms", error.problem().what, wait.count()));
+      std::this_thread::sleep_for(wait);
     }
-    if (!places) places.emplace(lake, enabled);
-    work.emplace_back([&, pass = Pass{ontology, lake, graph, enabled, *places}] {
-      const auto before_writing = [&] {
-        lease.Confirm();
-        checkpoints.BeginWriting(*job.pipeline);
-      };
-      lease.Confirm();
-      written = job.pipeline->name == kSystemNote
-                    ? RunNotes({pass, *job.pipeline, options.notes, report.drift, before_writing}, job)
-                    : RunRules(pass, job);
-      lease.Confirm();
-      checkpoints.Finish(*job.pipeline, job.plan, job.changes != nullptr);
-      if (!job.plan.rebuild.empty()) checkpoints.Save();
-    });
   }
-  try {
-    RunTogether(work, kPipelinesAtOnce);
-  } catch (const Error&) {
-    checkpoints.Save();
-    throw;
-  }
-  checkpoints.Save();
-  return report;
 }
 
 }  // namespace weft

@@ -7,8 +7,10 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
+#include "index/graph_writer.h"
 #include "index/options.h"
 #include "store/store.h"
 
@@ -24,6 +26,8 @@ struct IndexReport {
   std::size_t namespaces = 0;
   std::map<std::string, std::uint64_t> rows_written;  // By pipeline, tombstones included.
   NoteDrift drift;
+  Discrepancies discrepancies;  // Of a pass that only verifies.
+  Ids purged;                   // Top-level namespaces whose grace ran out.
 };
 
 struct Pipeline;
@@ -33,6 +37,7 @@ std::set<std::string> TablesReadBy(const Pipeline& pipeline);
 
 // One pass. Creates the graph's tables if need be, and holds its lease meanwhile.
 // A pipeline that fails stops no other; the first failure is thrown once all have ended.
+// A failure that may pass is tried again after 100, 200 and 400 ms.
 IndexReport Index(const Database& lake, const Database& graph, const IndexOptions& options);
 
 }  // namespace weft

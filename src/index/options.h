@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -23,17 +24,30 @@ struct NoteOptions {
   bool enabled = true;
   NoteMode mode = NoteMode::kAuto;
   std::set<std::string> actions_off;
-  // These three trade memory for queries, and change no result.
-  std::int64_t batch_size = 10'000'000;      // About how many notes are derived at once.
-  std::int64_t partitions = 1;               // A first load is cut into at least this many ranges.
-  std::int64_t lookup_batch_size = 250'000;  // How many references wait for one lookup.
+  std::int64_t lookup_batch_size = 250'000;  // How many notes wait for one lookup. Changes no result.
+};
+
+// How a pipeline's whole load is cut up. Changes no result.
+struct Paging {
+  std::int64_t batch_size = 10'000'000;  // About how many lake rows a range has.
+  std::int64_t partitions = 1;           // The fewest ranges.
+};
+
+enum class Depth : std::uint8_t {
+  kFollow,   // Go on from the checkpoints.
+  kRebuild,  // Derive everything again, and write the difference.
+  kVerify,   // The same, but report the difference and write nothing.
 };
 
 struct IndexOptions {
   std::vector<std::string> only;  // Pipelines; empty for all.
   std::optional<Id> root;         // One top-level namespace.
-  Micros overlap = 2 * kMinute;   // How long after its watermark a row may become visible.
+  Depth depth = Depth::kFollow;
+  std::optional<Micros> since;   // Follow changes from this time, if the checkpoints are later.
+  Micros overlap = 2 * kMinute;  // How long after its watermark a row may become visible.
+  Micros grace = 30 * kDay;      // How long a disabled namespace stays in the graph.
   NoteOptions notes;
+  std::map<std::string, Paging> paging;  // By pipeline.
 };
 
 }  // namespace weft

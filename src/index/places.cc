@@ -7,15 +7,6 @@
 
 namespace weft {
 
-// The enrolment's own path is not used: the lake can stamp it `0/`.
-Ids EnabledRoots(LakeReader& lake) {
-  const Sql enrolled("id IN (SELECT root_namespace_id FROM {})", {lake.Live(kEnrolments)});
-  return lake.store().SelectIds(
-      {"SELECT id FROM {} WHERE match(traversal_path, '^[0-9]+/[0-9]+/$') AND endsWith(traversal_path, "
-       "concat('/', toString(id), '/'))",
-       {lake.Live(kNamespacePaths, enrolled)}});
-}
-
 Sql UnderRoots(const Ids& roots) {
   return {"toInt64OrZero(splitByChar('/', traversal_path, 2)[2]) IN {}", {Sql::Set(roots)}};
 }
@@ -40,10 +31,18 @@ Places::Places(LakeReader& lake, const Ids& enabled_roots) {
   keys_ = Sql::Set(ToIds(std::move(keys)));
 }
 
-Sql Places::Table(const Ids& roots) const {
+Ids Places::KeysUnder(const Ids& roots) const {
+  std::vector<Id> keys;
+  for (const Place& place : places_) {
+    if (Contains(roots, place.root)) keys.push_back(place.key);
+  }
+  return ToIds(std::move(keys));
+}
+
+Sql Places::Table(const Ids& keys) const {
   BlockWriter rows({{"_place", "Int64"}, {"_path", "String"}});
   for (const Place& place : places_) {
-    if (!Contains(roots, place.root)) continue;
+    if (!Contains(keys, place.key)) continue;
     rows[0].Add(place.key);
     rows[1].Add(place.path);
   }

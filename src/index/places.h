@@ -29,9 +29,6 @@ struct Place {
   [[nodiscard]] bool is_project() const { return key > 0; }
 };
 
-// Those that are enrolled, and are top-level now.
-Ids EnabledRoots(LakeReader& lake);
-
 // A condition on traversal_path.
 Sql UnderRoots(const Ids& roots);
 
@@ -47,8 +44,9 @@ class Places {
     return found == by_key_.end() ? kNoPlace : found->second;
   }
 
+  [[nodiscard]] Ids KeysUnder(const Ids& roots) const;
   // A table of (_place, _path).
-  [[nodiscard]] Sql Table(const Ids& roots) const;
+  [[nodiscard]] Sql Table(const Ids& keys) const;
   // The set of all keys.
   [[nodiscard]] const Sql& Keys() const { return keys_; }
 

@@ -1,15 +1,31 @@
 // Runs a pipeline that the ontology declares in full. Its rows never leave the engine.
 #pragma once
 
-#include <cstdint>
-
-#include "index/changes.h"
-#include "index/pass.h"
+#include "index/graph_writer.h"
+#include "index/pipeline_run.h"
 
 namespace weft {
 
-// Both return the number of rows written, and are safe to repeat after a crash.
-std::uint64_t RebuildByRules(const Pass& pass, const Pipeline& pipeline, const Ids& roots);
-std::uint64_t UpdateByRules(const Pass& pass, const Pipeline& pipeline, const Ids& roots, Changes& changes);
+class RulePipeline : public PipelineRun {
+ public:
+  RulePipeline(const Pass& pass, const Pipeline& pipeline, GraphWriter& writer)
+      : pass_(pass), pipeline_(pipeline), writer_(writer) {}
+
+  [[nodiscard]] const NodeType& weight() const override {
+    return pipeline_.node != nullptr ? *pipeline_.node : pipeline_.edges.front()->owner();
+  }
+  [[nodiscard]] std::set<OwnerLink> Links() const override { return LinksOfRules(pipeline_); }
+  void Rebuild(const Range& range) override;
+  void Update(Changes& changes, NodeSets owners, const Ids& roots) override;
+
+ private:
+  void WriteNodes(const Sql& paths, const Selection& selection);
+  void WriteEdges(const Sql& paths, const Selection& selection);
+  [[nodiscard]] Ids Referrers(const EdgeRule& rule, Changes& changes) const;
+
+  const Pass& pass_;
+  const Pipeline& pipeline_;
+  GraphWriter& writer_;
+};
 
 }  // namespace weft

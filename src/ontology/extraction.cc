@@ -17,6 +17,12 @@ Sql OwnerCondition(const Selection& selection, const NodeType& type, const std::
   return {"{} IN {}", {column, Sql::Set(IdsOf(*selection.owners, type))}};
 }
 
+// The same for a node's own rows. Naming their places lets the engine skip the rest unread.
+Sql NodeCondition(const Selection& selection, const NodeType& type) {
+  if (selection.owners || selection.within.empty()) return OwnerCondition(selection, type, "id");
+  return {"{} IN {}", {type.place, selection.within}};
+}
+
 Sql JoinPlaces(const NodeType& node, const Selection& selection) {
   return node.global() ? Sql() : Sql("JOIN {} AS _places ON _place = {}", {selection.places, node.place});
 }
@@ -59,9 +65,11 @@ Sql SelectSupports(LakeReader& lake, const EdgeRule& rule, const Selection& sele
   const EdgeType& type = *rule.type;
   const NodeType& owner = type.owner();
   Sql join = JoinPlaces(owner, selection);
+  Sql owned = NodeCondition(selection, owner);
   if (!rule.link_table.empty()) {
     join = {"JOIN (SELECT id AS _owner, _place, _path {}) AS _owners ON _owner = {}",
-            {FromNodeRows(lake, owner, OwnerCondition(selection, owner, "id"), "", join), rule.owner_id}};
+            {FromNodeRows(lake, owner, owned, "", join), rule.owner_id}};
+    owned = OwnerCondition(selection, owner, rule.owner_id);
   }
   const Sql ends("toInt64(assumeNotNull({})) AS _{}, toInt64(assumeNotNull({})) AS _{}",
                  {rule.owner_id, type.owner_column(), rule.other_id, type.other_column()});
@@ -70,8 +78,7 @@ Sql SelectSupports(LakeReader& lake, const EdgeRule& rule, const Selection& sele
       "toLowCardinality('{}') AS _target_kind, _source_id, _target_id, _link, _at FROM "
       "(SELECT _path, {}, ifNull({}, '') AS _link, CAST({} AS Nullable(DateTime64(0, 'UTC'))) AS _at {} AND {}) "
       "WHERE {}",
-      {type.kind, type.from->name, type.to->name, ends, rule.link_type, rule.at,
-       FromRuleRows(lake, rule, OwnerCondition(selection, owner, rule.owner_id), join),
+      {type.kind, type.from->name, type.to->name, ends, rule.link_type, rule.at, FromRuleRows(lake, rule, owned, join),
        OtherEndExists(lake, rule, selection), type.from == type.to ? "_source_id != _target_id" : "true"}};
 }
 
@@ -102,8 +109,7 @@ Sql SelectNodes(LakeReader& lake, const NodeType& node, const Selection& selecti
   }
   return {"SELECT {} FROM (SELECT {} {})",
           {Sql::Join(names, ", "), Sql::Join(values, ", "),
-           FromNodeRows(lake, node, OwnerCondition(selection, node, "id"), Join(node.values),
-                        JoinPlaces(node, selection))}};
+           FromNodeRows(lake, node, NodeCondition(selection, node), Join(node.values), JoinPlaces(node, selection))}};
 }
 
 Sql SelectEdges(LakeReader& lake, const Pipeline& pipeline, const Selection& selection) {

@@ -14,6 +14,7 @@ namespace weft {
 struct Selection {
   Sql places;                      // A table of (_place, _path): where the owners may be.
   Sql enabled;                     // A set of places: where other ends may be.
+  Sql within;                      // The set of those places, if they are only some of the enabled ones.
   std::optional<NodeSets> owners;  // Absent for all of them.
 };
 

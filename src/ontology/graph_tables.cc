@@ -4,6 +4,7 @@ namespace weft {
 namespace {
 
 constexpr const char* kLabel = "LowCardinality(String)";
+constexpr const char* kInstant = "DateTime64(6, 'UTC')";
 constexpr const char* kTime = "Nullable(DateTime64(0, 'UTC'))";
 
 }  // namespace
@@ -55,22 +56,66 @@ const VersionedTable& EndedRelationTable() {
 const VersionedTable& CheckpointTable() {
   static const VersionedTable table = {
       .name = "checkpoint",
-      .columns = {{"key", "String"}, {"watermark", "DateTime64(6, 'UTC')"}, {"cursor_values", "String"}},
+      .columns = {{"key", "String"}, {"watermark", kInstant}, {"cursor_values", "String"}},
       .sort_key = {"key"}};
   return table;
 }
 
-const VersionedTable& DefinitionTable() {
-  static const VersionedTable table = {.name = "pipeline_definitions",
-                                       .columns = {{"pipeline", "String"}, {"fingerprint", "Int64"}},
-                                       .sort_key = {"pipeline"}};
+const VersionedTable& PipelineTable() {
+  static const VersionedTable table = {
+      .name = "pipelines",
+      .columns = {{"pipeline", "String"}, {"fingerprint", "Int64"}, {"last_error", "String"}},
+      .sort_key = {"pipeline"}};
   return table;
 }
 
-std::vector<const VersionedTable*> GraphTables(const Ontology& ontology) {
-  std::vector<const VersionedTable*> tables = {&CheckpointTable(), &DefinitionTable(), &EdgeTable(), &UnresolvedTable(),
-                                               &EndedRelationTable()};
+const VersionedTable& NamespaceTable() {
+  static const VersionedTable table = {
+      .name = "namespaces",
+      .columns = {{"namespace_id", "Int64"}, {"enabled", "Bool"}, {"changed_at", kInstant}},
+      .sort_key = {"namespace_id"}};
+  return table;
+}
+
+const VersionedTable& PurgeTable() {
+  static const VersionedTable table = {
+      .name = "namespace_deletion_schedule",
+      .columns = {{"namespace_id", "Int64"}, {"scheduled_deletion_date", kInstant}, {"purged", "Bool"}},
+      .sort_key = {"namespace_id"}};
+  return table;
+}
+
+const VersionedTable& LinkOwnerTable() {
+  static const VersionedTable table = {.name = "link_owners",
+                                       .columns = {{"link", kLabel}, {"row_id", "Int64"}, {"owner_id", "Int64"}},
+                                       .sort_key = {"link", "row_id", "owner_id"}};
+  return table;
+}
+
+const VersionedTable& PendingOwnerTable() {
+  static const VersionedTable table = {.name = "pending_owners",
+                                       .columns = {{"owner_kind", kLabel}, {"owner_id", "Int64"}},
+                                       .sort_key = {"owner_kind", "owner_id"}};
+  return table;
+}
+
+std::vector<const VersionedTable*> DerivedTables(const Ontology& ontology) {
+  std::vector<const VersionedTable*> tables = {&EdgeTable(), &UnresolvedTable(), &EndedRelationTable()};
   for (const NodeType& node : ontology.nodes()) tables.push_back(&node.table);
+  return tables;
+}
+
+std::vector<const VersionedTable*> PlacedTables(const Ontology& ontology) {
+  std::vector<const VersionedTable*> tables = DerivedTables(ontology);
+  std::erase_if(tables, [](const VersionedTable* table) { return table->sort_key.front() != "traversal_path"; });
+  return tables;
+}
+
+// Checkpoints come first, so that emptying the tables in this order never leaves one that covers nothing.
+std::vector<const VersionedTable*> GraphTables(const Ontology& ontology) {
+  std::vector<const VersionedTable*> tables = {&CheckpointTable(), &PipelineTable(),  &NamespaceTable(),
+                                               &PurgeTable(),      &LinkOwnerTable(), &PendingOwnerTable()};
+  for (const VersionedTable* table : DerivedTables(ontology)) tables.push_back(table);
   return tables;
 }
 

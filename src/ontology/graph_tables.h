@@ -14,10 +14,19 @@ const VersionedTable& UnresolvedTable();
 // Pairs of work items whose latest note unlinks them. It lets a pass find one from the other.
 const VersionedTable& EndedRelationTable();
 const VersionedTable& CheckpointTable();
-// The definition that each pipeline's checkpoints were made under.
-const VersionedTable& DefinitionTable();
+// The definition that each pipeline's checkpoints were made under, and its last error.
+const VersionedTable& PipelineTable();
+// Whether each top-level namespace is enabled, and since when.
+const VersionedTable& NamespaceTable();
+const VersionedTable& PurgeTable();
+// Every owner that each link row has had, since the lake can merge away the version that says so.
+const VersionedTable& LinkOwnerTable();
+// The owners to derive again if the writes under way are cut short.
+const VersionedTable& PendingOwnerTable();
 
-// All of them, the nodes' too.
+// Those whose rows are a function of the lake; those of them whose rows have a path; and all.
+std::vector<const VersionedTable*> DerivedTables(const Ontology& ontology);
+std::vector<const VersionedTable*> PlacedTables(const Ontology& ontology);
 std::vector<const VersionedTable*> GraphTables(const Ontology& ontology);
 
 // A condition on gl_edge.

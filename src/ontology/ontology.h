@@ -54,6 +54,8 @@ struct EdgeType {
   bool owned_by_source = false;
   std::string pipeline;
 
+  // Either end of such an edge can hold the note that decides it.
+  [[nodiscard]] bool is_relation() const { return kind == "RELATED_TO"; }
   [[nodiscard]] const NodeType& owner() const { return owned_by_source ? *from : *to; }
   [[nodiscard]] const NodeType& other() const { return owned_by_source ? *to : *from; }
   [[nodiscard]] std::string owner_column() const { return owned_by_source ? "source_id" : "target_id"; }

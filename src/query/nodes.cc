@@ -100,26 +100,26 @@ std::vector<NodeCard> FindByReference(const Database& graph, const Reference& re
 std::vector<NodeCard> FindAll(const Database& graph, std::string_view text, std::string_view& path) {
   const bool has_at = text.starts_with('@');
   const std::string_view bare = text.substr(has_at ? 1 : 0);
-  std::vector<NodeCard> found;
-  if (has_at)
-    found = SelectCards(graph, "User", "true", {"username != '' AND lower(username) = {}", {Sql::Value(Lower(bare))}});
-  if (Reference reference; found.empty() && !bare.empty() && ReadReference(bare, reference) == bare.size()) {
-    path = reference.path;
-    found = FindByReference(graph, reference);
-    if (!IsPath(bare)) return found;
-  }
-  if (!found.empty() || has_at) return found;
+  const auto users = [&] {
+    return SelectCards(graph, "User", "true", {"username != '' AND lower(username) = {}", {Sql::Value(Lower(bare))}});
+  };
+  std::vector<NodeCard> found = has_at ? users() : std::vector<NodeCard>();
+  Reference reference;
+  const bool is_reference = !bare.empty() && ReadReference(bare, reference) == bare.size();
+  path = is_reference ? reference.path : has_at ? "" : text;
+  if (found.empty() && is_reference) found = FindByReference(graph, reference);
+  if (!found.empty() || has_at || (is_reference && !IsPath(text))) return found;
   if (!IsPath(text)) {
     throw Error(
         {.what = fmt::format("\"{}\" is not a reference", text),
          .fix = "write 'group/project#1', 'group/project!1', group/project@SHA, @username, a path or a GitLab URL"});
   }
-  path = text;
   for (const char* type : {"Project", "Group"}) {
     for (NodeCard& card : SelectCards(graph, type, "true", EndsWithPath("full_path", text)))
       found.push_back(std::move(card));
   }
-  return found;
+  // A profile's address has no @.
+  return found.empty() ? users() : found;
 }
 
 [[noreturn]] void NotFound(const Database& graph, const std::string& text, std::string_view path) {
@@ -131,9 +131,9 @@ std::vector<NodeCard> FindAll(const Database& graph, std::string_view text, std:
                      });
   throw Error({.what = text + " is not in the graph",
                .cause = known ? "" : fmt::format("no project or group is at {}", path),
-               .fix = known || homes.empty()
-                          ? "check it, or import a newer export that has it"
-                          : fmt::format("import that project, or try the nearest, {}", Nearest(path, homes))});
+               .fix = known || homes.empty() ? "check it, or import a newer export that has it"
+                                             : fmt::format("give its current path (the nearest is {}), or import it",
+                                                           Nearest(path, homes))});
 }
 
 }  // namespace

@@ -5,23 +5,27 @@
 
 #include "base/text.h"
 #include "base/url.h"
-#include "lake/reader.h"
-#include "notes/reference.h"
+#include "index/namespaces.h"
+#include "index/notes/choice.h"
+#include "sources/project_load.h"
 
 namespace weft {
 namespace {
 
-struct Closing {
-  Id merge_request, issue, project;
+struct Kept {
+  Id id, merge_request;
+  PlaceIndex home;
+  std::string path, iid;
   bool from_description;
-  Micros at;
-  std::string traversal_path;
+  Micros created_at, updated_at;
+
+  [[nodiscard]] Reference reference() const { return {.path = path, .id = iid, .iid = std::stoi(iid)}; }
 };
 
 // Returns the length of the reference that `text` starts with, or 0.
 std::size_t ReadIssue(std::string_view text, ClosingReference& issue) {
   static const RE2 url(
-      R"((https?://[^/\s]+)/([\w./-]+?)/(?:issues|work_items)/(?:incident/)?(\d{1,10})\b(?:[/?#][^\s,]*)?)");
+      R"((https?://[^/\s]+)/([\w./-]+?)/(?:issues|work_items)/(?:incident/)?([1-9]\d{0,8})\b(?:[/?#][^\s,]*)?)");
   re2::StringPiece rest(text.begin(), text.size());
   if (RE2::Consume(&rest, url, &issue.origin, &issue.path, &issue.iid)) return text.size() - rest.size();
   Reference reference;
@@ -32,12 +36,8 @@ std::size_t ReadIssue(std::string_view text, ClosingReference& issue) {
   return length;
 }
 
-// Empty if the reference leads to another site.
-std::string FullPathOf(const ClosingReference& issue, const std::string& home, const std::string& instance) {
-  if (issue.origin.empty()) {
-    if (issue.path.empty()) return home;
-    return ParentPath(issue.path).empty() ? fmt::format("{}/{}", ParentPath(home), issue.path) : issue.path;
-  }
+// The project's full path in a URL. Empty if it leads to another site.
+std::string PathInUrl(const ClosingReference& issue, const std::string& instance) {
   const bool has_dash = issue.path.ends_with("/-");
   std::string path(has_dash ? ParentPath(issue.path) : issue.path);
   // Without the instance's address, only that segment shows a link to be GitLab's and not, say, a mirror's.
@@ -68,7 +68,7 @@ std::vector<ClosingReference> FindClosingReferences(std::string_view text) {
 }
 
 void StageClosings(LakeWriter& rows, Id merge_request, std::string_view text, bool is_description,
-                   std::optional<Micros> at) {
+                   const Written& when) {
   for (const ClosingReference& issue : FindClosingReferences(text)) {
     const Id id = ChildId(merge_request, "closes", fmt::format("{} {} {}", issue.origin, issue.path, issue.iid));
     rows.Add("weft_closing_references", {{"id", id},
@@ -77,40 +77,64 @@ void StageClosings(LakeWriter& rows, Id merge_request, std::string_view text, bo
                                          {"path", issue.path},
                                          {"iid", issue.iid},
                                          {"from_description", is_description},
-                                         {"created_at", at}});
+                                         {"created_at", when.first},
+                                         {"updated_at", when.latest}});
   }
 }
 
-std::uint64_t ResolveClosings(const Database& lake, const Registry& registry) {
-  constexpr const char* kTable = "siphon_merge_requests_closing_issues";
-  LakeReader reader(lake);
-  std::vector<Closing> closings;
-  std::vector<Id> issues;
+// They resolve as the references in notes do.
+std::uint64_t ResolveClosings(const Database& database, const std::string& instance) {
+  constexpr const char* kClosings = "siphon_merge_requests_closing_issues";
+  constexpr const char* kUnresolved = "weft_unresolved_closings";
+  LakeReader lake(database);
+  const Ids enabled = EnabledRoots(lake);
+  const Places places(lake, enabled);
+  const Pass pass{Ontology::Builtin(), lake, database, enabled, places};
+  const NodeType& type = pass.ontology.Node("WorkItem");
+  Directory directory(lake, places);
+  NodeIndex issues(pass);
+  std::vector<Kept> kept;
+  const auto destination = [&](const Kept& k) { return directory.Resolve(k.home, k.reference(), k.updated_at, false); };
   const Sql select(
-      "SELECT origin, path, iid, merge_request_id, project_id, from_description, created_at, traversal_path "
-      "FROM {} ORDER BY from_description DESC, created_at",
-      {reader.Live("weft_closing_references")});
-  lake.store.ForEachRow(select, [&](const Row& row) {
+      "SELECT origin, path, iid, id, merge_request_id, project_id, from_description, created_at, updated_at "
+      "FROM {} ORDER BY from_description DESC, created_at, id",
+      {lake.Live("weft_closing_references")});
+  lake.store().ForEachRow(select, [&](const Row& row) {
     const ClosingReference issue{row.Text(0), row.Text(1), row.Int(2)};
-    const Id project = registry.ProjectAt(FullPathOf(issue, registry.PathOf(row.Int(4)), registry.url()));
-    issues.push_back(ChildId(project, "issue", issue.iid));
-    closings.push_back({row.Int(3), issues.back(), row.Int(4), row.Int(5) != 0, row.Int(6), row.Text(7)});
+    const std::string path = issue.origin.empty() ? issue.path : PathInUrl(issue, instance);
+    const PlaceIndex home = places.Find(row.Int(5));
+    if (home == kNoPlace || (path.empty() && !issue.origin.empty())) return;
+    kept.push_back(
+        {row.Int(3), row.Int(4), home, path, std::to_string(issue.iid), row.Int(6) != 0, row.Int(7), row.Int(8)});
+    for (const PlaceIndex place : destination(kept.back()).places)
+      issues.Want(type, place, kept.back().reference().iid);
   });
-  const Ids existing = lake.store.SelectIds(
-      {"SELECT id FROM {}", {reader.Live("work_items", {"id IN {}", {Sql::Set(ToIds(std::move(issues)))}})}});
-  LakeWriter rows(lake);
-  for (const Closing& c : closings) {
-    if (!Contains(existing, c.issue)) continue;
-    rows.Add(kTable, {{"id", ChildId(c.merge_request, "closes", c.issue)},
-                      {"merge_request_id", c.merge_request},
-                      {"issue_id", c.issue},
-                      {"created_at", c.at},
-                      {"updated_at", c.at},
-                      {"from_mr_description", c.from_description},
-                      {"project_id", c.project},
-                      {"traversal_path", c.traversal_path}});
+  issues.Fetch();
+
+  LakeWriter rows(database);
+  for (const Kept& k : kept) {
+    const Destination found = destination(k);
+    const Choice choice = Choose(issues, type, k.reference(), found, k.updated_at);
+    if (choice.item == nullptr) {
+      rows.Add(kUnresolved, {{"id", k.id},
+                             {"merge_request_id", k.merge_request},
+                             {"reference", ToString(k.reference())},
+                             {"reason", choice.failure},
+                             {"wanted_path", directory.LikelyPath(k.home, k.reference(), found)},
+                             {"created_at", k.created_at},
+                             {"traversal_path", places[k.home].path}});
+      continue;
+    }
+    rows.Add(kClosings, {{"id", ChildId(k.merge_request, "closes", choice.item->id)},
+                         {"merge_request_id", k.merge_request},
+                         {"issue_id", choice.item->id},
+                         {"created_at", k.created_at},
+                         {"updated_at", k.created_at},
+                         {"from_mr_description", k.from_description},
+                         {"project_id", places[k.home].key},
+                         {"traversal_path", places[k.home].path}});
   }
-  return rows.Replace(kTable, "true");
+  return rows.Replace(kClosings, "true") + rows.Replace(kUnresolved, "true");
 }
 
 }  // namespace weft

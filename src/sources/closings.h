@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sources/registry.h"
+#include "lake/writer.h"
 
 namespace weft {
 
@@ -21,12 +21,16 @@ struct ClosingReference {
 // By GitLab's default closing pattern.
 std::vector<ClosingReference> FindClosingReferences(std::string_view text);
 
-// Keeps those in `text` for ResolveClosings.
-void StageClosings(LakeWriter& rows, Id merge_request, std::string_view text, bool is_description,
-                   std::optional<Micros> at);
+// When a text was first written, and the latest that it can have been edited.
+struct Written {
+  std::optional<Micros> first, latest;
+};
 
-// Fills the closing-issues table from all kept references whose issue is in the lake now.
-// Returns the number of versions written.
-std::uint64_t ResolveClosings(const Database& lake, const Registry& registry);
+// Keeps those in `text` for ResolveClosings.
+void StageClosings(LakeWriter& rows, Id merge_request, std::string_view text, bool is_description, const Written& when);
+
+// Sorts all kept references into closing rows and unresolved ones, by what the lake holds now.
+// `instance` is GitLab's URL, or empty. Returns the number of versions written.
+std::uint64_t ResolveClosings(const Database& database, const std::string& instance);
 
 }  // namespace weft

@@ -77,7 +77,7 @@ std::uint64_t Publish(const Database& lake, Registry& registry, std::vector<Proj
   EnsureLake(lake);
   std::uint64_t written = registry.Publish();
   for (ProjectLoad& project : projects) written += PublishProject(project);
-  return written + ResolveClosings(lake, registry);
+  return written + ResolveClosings(lake, registry.url());
 }
 
 void RemoveDemo(const Database& lake, const Database& graph) {

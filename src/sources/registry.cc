@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "lake/reader.h"
+#include "ontology/ontology.h"
 #include "sources/hierarchy.h"
 
 namespace weft {
@@ -63,11 +66,23 @@ Id Registry::ProjectAt(const std::string& path) const {
   return current != 0 ? current : ValueOr(redirects_, Lower(path));
 }
 
-void Registry::AdmitUrl(const std::string& url) {
-  if (!url_.empty() && url_ != url) {
+void Registry::RequireOwnGraph(const Database& graph) const {
+  const VersionedTable& table = Ontology::Builtin().Node("Project").table;
+  if (holds_demo_ || std::ranges::count(graph.TableNames(), table.name) == 0) return;
+  const Ids projects = graph.store.SelectIds({"SELECT id FROM {}", {LiveRows(graph, table)}});
+  if (std::ranges::all_of(projects, [&](Id project) { return paths_.contains(project); })) return;
+  throw Error({.what = fmt::format("the graph \"{}\" was made from another lake than \"{}\"", graph.name, lake_.name),
+               .cause = "it has projects that this lake lacks",
+               .fix = "give --lake-db and --graph-db together",
+               .kind = ErrorKind::kRefused});
+}
+
+void Registry::AdmitUrl(const std::string& url, bool move_confirmed) {
+  if (!url_.empty() && url_ != url && !move_confirmed) {
     throw Error({.what = "the store holds another GitLab instance",
                  .cause = fmt::format("it was filled from {}, and ids from {} would collide with those", url_, url),
-                 .fix = "give this instance a store of its own with --data, or with --lake-db and --graph-db",
+                 .fix = "give this instance a store of its own with --data, or if the same instance has a new address, "
+                        "repeat with --rename",
                  .kind = ErrorKind::kRefused});
   }
   url_ = url;
@@ -97,6 +112,13 @@ void Registry::AdmitPath(Id project, const std::string& path, bool renames_confi
     // Its new path is not known, and its history is still wanted.
     paths_[holder] = fmt::format("{}-renamed-{}", paths_[holder], holder);
     by_path_[Lower(paths_[holder])] = holder;
+  }
+  for (const auto& [other, id] : by_path_) {
+    if (!other.starts_with(Lower(path) + "/") && !Lower(path).starts_with(other + "/")) continue;
+    throw Error({.what = "a path cannot be both a project and a group",
+                 .cause = fmt::format("{} and {} would both be projects", path, paths_[id]),
+                 .fix = "check --path, or first import the stored project under its new path with --rename",
+                 .kind = ErrorKind::kRefused});
   }
   redirects_.erase(Lower(path));
   by_path_[Lower(path)] = project;
@@ -152,6 +174,12 @@ void Registry::StageProjects(LakeWriter& rows) const {
                                    {"organization_id", kOrganization}});
     rows.Add("namespace_traversal_paths", {{"id", id}, {"traversal_path", traversal_path}});
   };
+  const auto enrol = [&](std::string_view root) {
+    const Id id = GroupId(root);
+    rows.Add("namespace_traversal_paths", {{"id", id}, {"traversal_path", GroupTraversalPath(root)}});
+    rows.Add("siphon_knowledge_graph_enabled_namespaces",
+             {{"id", id}, {"root_namespace_id", id}, {"traversal_path", GroupTraversalPath(root)}});
+  };
   std::map<Id, std::string_view> groups;
   for (const auto& [project, path] : paths_) {
     const Id space = ProjectNamespaceId(project);
@@ -166,15 +194,13 @@ void Registry::StageProjects(LakeWriter& rows) const {
     route("siphon_redirect_routes", StableId(path), project, "Project", path, ProjectNamespaceId(project),
           ProjectTraversalPath(project, paths_.at(project)));
     // A top-level group that a project left stays enrolled, so that its rows there go instead of freezing.
-    groups.emplace(GroupId(RootOf(path)), RootOf(path));
+    enrol(RootOf(path));
   }
   for (const auto& [id, path] : groups) {
     // Users and top-level groups share one space of names.
     add_namespace(id, by_username_.contains(Lower(path)) ? "User" : "Group", path, GroupTraversalPath(path));
     route("siphon_routes", id, id, "Namespace", path, id, GroupTraversalPath(path));
-    if (!ParentPath(path).empty()) continue;
-    rows.Add("siphon_knowledge_graph_enabled_namespaces",
-             {{"id", id}, {"root_namespace_id", id}, {"traversal_path", GroupTraversalPath(path)}});
+    if (ParentPath(path).empty()) enrol(path);
   }
 }
 

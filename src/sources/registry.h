@@ -31,7 +31,9 @@ class Registry {
   // The project that is at `path`, or else was. 0 if none.
   [[nodiscard]] Id ProjectAt(const std::string& path) const;
 
-  void AdmitUrl(const std::string& url);
+  // Refuses a graph that holds projects of another lake.
+  void RequireOwnGraph(const Database& graph) const;
+  void AdmitUrl(const std::string& url, bool move_confirmed);
   void Admit(const ProjectLoad& project, bool renames_confirmed);
 
   // Writes the instance, the users, and where every project is and was. Returns the number of versions written.

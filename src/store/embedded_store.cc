@@ -3,7 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
+
 #include "base/error.h"
+#include "base/log.h"
 #include "store/chdb.h"
 #include "store/data_folder.h"
 #include "store/pool.h"
@@ -148,6 +152,14 @@ class EmbeddedStore : public Store {
  public:
   explicit EmbeddedStore(const std::string& folder) : folder_(folder) { connections_.Borrow(); }
 
+  ~EmbeddedStore() override {
+    try {
+      if (wrote_) RemoveReplacedParts();
+    } catch (const Error& error) {
+      Trace(error.what());  // The next command tries again.
+    }
+  }
+
   std::unique_ptr<ByteSource> Select(const Sql& select) override {
     return std::make_unique<Answer>(connections_.Borrow(), select);
   }
@@ -164,11 +176,13 @@ class EmbeddedStore : public Store {
 
  protected:
   std::uint64_t Run(const Sql& statement) override {
+    wrote_ = true;
     return LoadChdb().result_rows_written(connections_.Borrow()->Run(statement).get());
   }
 
   std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
     const std::shared_ptr<Connection> connection = connections_.Borrow();
+    wrote_ = true;
     std::uint64_t rows = 0;
     for (std::string block = std::move(first); !block.empty();) {
       std::size_t sent = 0;
@@ -182,6 +196,17 @@ class EmbeddedStore : public Store {
   }
 
  private:
+  // The engine removes the parts that merges replaced only after it has run for 30 s, which a command seldom does.
+  // Dropping a partition removes them at once, even a partition that does not exist.
+  void RemoveReplacedParts() {
+    std::vector<std::string> tables;
+    ForEachRow("SELECT DISTINCT database, table FROM system.parts WHERE NOT active",
+               [&](const Row& row) { tables.push_back(Qualified(row.View(0), row.View(1))); });
+    for (const std::string& table : tables)
+      connections_.Borrow()->Run("ALTER TABLE " + table + " DROP PARTITION ID 'none'");
+  }
+
+  std::atomic<bool> wrote_ = false;
   HiddenInput hidden_input_;
   DataFolder folder_;
   Pool<Connection> connections_{[this] { return std::make_unique<Connection>(folder_); }};

@@ -191,13 +191,15 @@ void HttpExchange::CheckOutcome() {
                  .cause = curl_error_[0] != '\0' ? curl_error_.c_str() : curl_easy_strerror(result),
                  .fix = result == CURLE_PEER_FAILED_VERIFICATION
                             ? "name its certificate authority in the setting clickhouse.ca_file"
-                            : "check that it is running and that this is its HTTP port, then run the command again"});
+                            : "check that it is running and that this is its HTTP port, then run the command again",
+                 .may_pass = result != CURLE_PEER_FAILED_VERIFICATION});
   }
   if (Status() != 200 || Header("X-ClickHouse-Query-Id").empty()) {
     throw Error(
         {.what = what,
          .cause = fmt::format("an answer with status {} is not ClickHouse's: {}", Status(), tail_.substr(0, 200)),
-         .fix = "give its HTTP port (8123, or 8443 with https), and check any proxy in between"});
+         .fix = "give its HTTP port (8123, or 8443 with https), and check any proxy in between",
+         .may_pass = Status() >= 500});
   }
 }
 

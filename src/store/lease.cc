@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -56,6 +57,9 @@ class Lease::Holder {
   explicit Holder(Database database) : database_(std::move(database)) {
     database_.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database_.name));
     WaitForTurn("the database " + database_.name, [&] { return TryTake(); });
+    // A writer that was killed or cut off can have left a statement running on the server.
+    database_.store.Execute({"KILL QUERY WHERE user = currentUser() AND startsWith(query, {}) SYNC",
+                             {Sql::Value("INSERT INTO " + Quoted(database_.name) + ".")}});
     renewer_ = std::jthread([this](const std::stop_token& stop) { KeepRenewing(stop); });
   }
 
@@ -133,6 +137,11 @@ Lease::Lease(const Database& database)
     : holder_(database.store.shared() ? std::make_unique<Holder>(database) : nullptr) {}
 
 Lease::~Lease() = default;
+
+bool Lease::IsHeld(const Database& database) {
+  return std::ranges::any_of(database.TableNames(),
+                             [](const std::string& table) { return table.starts_with(kPrefix); });
+}
 
 void Lease::Confirm() const {
   if (holder_) holder_->Confirm();

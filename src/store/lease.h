@@ -20,6 +20,9 @@ class Lease {
   explicit Lease(const Database& database);
   ~Lease();
 
+  // Whether anyone has one now, or died with one.
+  static bool IsHeld(const Database& database);
+
   // Throws if the lease ran out, in which case another writer may have been at work.
   void Confirm() const;
 

@@ -98,10 +98,16 @@ void ThrowEngineError(std::string_view message) {
   const std::string cause(Trim(message.substr(0, 1500)));
   const auto says = [&](std::string_view code) { return message.find(code) != std::string_view::npos; };
   std::string fix = "correct what the cause names, then run the command again";
-  if (says("AUTHENTICATION_FAILED") || says("REQUIRED_PASSWORD")) {
+  const bool refused = says("AUTHENTICATION_FAILED") || says("REQUIRED_PASSWORD");
+  if (refused) {
     fix = "check the user and password in the address, or in WEFT_CLICKHOUSE__USER and WEFT_CLICKHOUSE__PASSWORD";
   }
-  throw Error({.what = "ClickHouse reported an error", .cause = cause, .fix = fix});
+  const bool full = says("NOT_ENOUGH_SPACE") || says("No space left");
+  if (full) fix = "free some space on ClickHouse's disk, then run the command again; it goes on where it stopped";
+  throw Error({.what = "ClickHouse reported an error",
+               .cause = cause,
+               .fix = fix,
+               .may_pass = !refused && !full && !says("QUERY_WAS_CANCELLED")});
 }
 
 }  // namespace weft

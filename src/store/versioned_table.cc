@@ -39,8 +39,8 @@ Sql Typed(const VersionedTable& table, const Sql& select) {
 }
 
 // The wanted rows stream past a hash table of the stored keys, which holds no other column.
-std::uint64_t WriteDifference(const Database& database, const VersionedTable& table, const Sql& scope,
-                              const Sql& typed) {
+std::uint64_t WriteDifference(const Database& database, const VersionedTable& table, const Sql& scope, const Sql& typed,
+                              const Review& review) {
   Columns values;
   for (const ColumnSpec& column : table.columns) {
     if (std::ranges::find(table.sort_key, column.name) == table.sort_key.end()) values.push_back(column);
@@ -52,12 +52,18 @@ std::uint64_t WriteDifference(const Database& database, const VersionedTable& ta
       "SELECT {0}, argMax(if({1}, 0, {2}), ({3}, _block_number)) AS _stored, max({3}) AS _newest "
       "FROM {4} WHERE {5} GROUP BY {0}",
       {key, table.deleted, hash, table.version, database.Table(table.name), scope});
+  const Sql differing(
+      "(SELECT * FROM (SELECT *, materialize({}) AS _wanted FROM ({})) AS _new FULL JOIN ({}) AS _old USING ({}) "
+      "WHERE _wanted != _stored SETTINGS query_plan_join_swap_table = 'false')",
+      {hash, typed, stored, key});
+  if (review) {
+    review(differing);
+    return 0;
+  }
   return database.store.Execute(
-      {"INSERT INTO {0} ({1}, {2}, {3}) SELECT {1}, greatest(now64(6), addMicroseconds(_newest, 1)), _wanted = 0 "
-       "FROM (SELECT *, materialize({4}) AS _wanted FROM ({5})) AS _new FULL JOIN ({6}) AS _old USING ({7}) "
-       "WHERE _wanted != _stored SETTINGS query_plan_join_swap_table = 'false'",
-       {database.Table(table.name), ColumnNames(table.columns), table.version, table.deleted, hash, typed, stored,
-        key}});
+      {"INSERT INTO {0} ({1}, {2}, {3}) SELECT {1}, greatest(now64(6), addMicroseconds(_newest, 1)), _wanted = 0 FROM "
+       "{4}",
+       {database.Table(table.name), ColumnNames(table.columns), table.version, table.deleted, differing}});
 }
 
 }  // namespace
@@ -75,8 +81,8 @@ std::size_t EnsureTables(const Database& database, const std::vector<const Versi
 }
 
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope, Store& source,
-                        const Sql& select) {
-  if (select.empty()) return Reconcile(database, table, scope, std::vector<BlockSource>());
+                        const Sql& select, const Review& review) {
+  if (select.empty()) return Reconcile(database, table, scope, {}, review);
   const Sql typed = Typed(table, select);
   if (&source != &database.store) {
     const std::unique_ptr<ByteSource> answer = source.Select(typed);
@@ -85,15 +91,15 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
       const Block* block = reader.Next();
       return block == nullptr ? std::string() : std::string(block->bytes);
     };
-    return Reconcile(database, table, scope, {piped});
+    return Reconcile(database, table, scope, {piped}, review);
   }
-  if (HoldsAny(database, table, scope)) return WriteDifference(database, table, scope, typed);
+  if (review || HoldsAny(database, table, scope)) return WriteDifference(database, table, scope, typed, review);
   return source.Execute({"INSERT INTO {} ({}) {}", {database.Table(table.name), ColumnNames(table.columns), typed}});
 }
 
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope,
-                        const std::vector<BlockSource>& sources) {
-  if (!HoldsAny(database, table, scope)) {
+                        const std::vector<BlockSource>& sources, const Review& review) {
+  if (!review && !HoldsAny(database, table, scope)) {
     std::atomic<std::uint64_t> written = 0;
     std::vector<std::function<void()>> inserts;
     for (const BlockSource& blocks : sources) {
@@ -107,7 +113,7 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
   for (const BlockSource& blocks : sources) {
     for (std::string block; !(block = blocks()).empty();) staging.Add(block);
   }
-  return WriteDifference(database, table, scope, {"SELECT * FROM {}", {staging.Rows()}});
+  return WriteDifference(database, table, scope, {"SELECT * FROM {}", {staging.Rows()}}, review);
 }
 
 Sql LiveRows(const Database& database, const VersionedTable& table, const Sql& scope) {

@@ -21,15 +21,19 @@ struct VersionedTable {
 // Creates the database and those of `tables` that it lacks. Returns how many it created.
 std::size_t EnsureTables(const Database& database, const std::vector<const VersionedTable*>& tables);
 
+// Takes the place of writing. It is given, for FROM, the rows that differ: the table's columns, and the hashes
+// `_wanted` and `_stored`, each 0 where that side has no live row.
+using Review = std::function<void(const Sql& differing)>;
+
 // Makes the live rows that meet `scope`, a condition on the sort key, equal to the wanted rows, which must all
 // meet it. Rows that are already right are not written. Returns the number written, tombstones included.
 //
 // `select` runs in `source`, which may be another store, and gives the table's columns by name. Empty for no rows.
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope, Store& source,
-                        const Sql& select);
+                        const Sql& select, const Review& review = nullptr);
 // The blocks have exactly the table's columns. Several sources are read at the same time.
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope,
-                        const std::vector<BlockSource>& sources);
+                        const std::vector<BlockSource>& sources, const Review& review = nullptr);
 
 // For FROM: the live rows that meet `scope`, a condition on the sort key.
 Sql LiveRows(const Database& database, const VersionedTable& table, const Sql& scope = "true");

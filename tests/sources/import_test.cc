@@ -312,14 +312,14 @@ TEST_F(ImportTest, ALakeThatSiphonFillsIsRefused) {
 }
 
 TEST_F(ImportTest, AnImportReplacesTheDemoAndTheDemoNeverJoinsRealProjects) {
-  LoadDemo(lake_);
+  LoadDemo(lake_, graph_);
   Index(lake_, graph_, {});
   EXPECT_TRUE(Load({.files = {Export(1).Member(1, "ann").Issue(1).Unpacked()}, .path = "shop/api"}).replaced_demo);
   EXPECT_THAT(Query(graph_,
                     "SELECT full_path FROM gl_project UNION ALL SELECT username FROM gl_user UNION ALL SELECT sha FROM "
                     "gl_commit"),
               UnorderedElementsAre("shop/api", "ann"));
-  EXPECT_THAT(ErrorOf([&] { LoadDemo(lake_); }), HasSubstr("holds real projects"));
+  EXPECT_THAT(ErrorOf([&] { LoadDemo(lake_, graph_); }), HasSubstr("holds real projects"));
 }
 
 TEST_F(ImportTest, ClosingLinksCountOnlyOnThisInstance) {

@@ -52,12 +52,12 @@ Lines Query(const Database& database, const std::string& select) {
   return {lines.begin(), lines.end() - 1};
 }
 
-Lines GraphRows(const Database& graph) {
+Lines GraphRows(const Database& graph, const std::string& paths) {
   Lines selects;
-  for (const VersionedTable* table : GraphTables(Ontology::Builtin())) {
-    if (table == &CheckpointTable()) continue;
-    selects.push_back(
-        Sql("SELECT '{0}', toString(tuple({1})) FROM {0}", {table->name, ColumnNames(table->columns)}).text());
+  for (const VersionedTable* table : DerivedTables(Ontology::Builtin())) {
+    selects.push_back(Sql("SELECT '{0}', toString(tuple({1})) FROM {0} WHERE {2}",
+                          {table->name, ColumnNames(table->columns), table->name == "gl_user" ? "true" : paths})
+                          .text());
   }
   Lines rows = Query(graph, Join(selects, " UNION ALL "));
   std::ranges::sort(rows);

@@ -41,8 +41,9 @@ class OnBothStores : public testing::TestWithParam<Backend> {
 // The live rows of a query, tab-separated, as `weft sql` prints them.
 Lines Query(const Database& database, const std::string& select);
 
-// Every live row of every table but the checkpoints, without versions, sorted.
-Lines GraphRows(const Database& graph);
+// Every live row of the tables derived from the lake, without versions, sorted.
+// `paths` is a condition on traversal_path.
+Lines GraphRows(const Database& graph, const std::string& paths = "true");
 
 // The message of the Error that `action` throws, or "no error".
 std::string ErrorOf(const std::function<void()>& action);

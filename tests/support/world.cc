@@ -37,12 +37,15 @@ std::string Bare(const std::string& place) { return place.substr(0, place.size()
 
 }  // namespace
 
-World::World(Database lake) : lake_(std::move(lake)) { EnsureLake(lake_); }
+World::World(Database lake, int number) : lake_(std::move(lake)), base_(2 * kProjectNamespaces * number) {
+  if (number == 0) EnsureLake(lake_);
+}
 
 // Work items and merge requests count their ids separately, so equal ids meet.
 Id World::IdOf(const std::string& name) {
   if (const auto known = ids_.find(name); known != ids_.end()) return known->second;
-  const Id id = 1 + std::ranges::count_if(ids_, [&](const auto& other) { return TypeOf(other.first) == TypeOf(name); });
+  const Id id =
+      base_ + 1 + std::ranges::count_if(ids_, [&](const auto& other) { return TypeOf(other.first) == TypeOf(name); });
   return ids_[name] = id;
 }
 
@@ -66,7 +69,8 @@ std::string World::Stamp(const Json& row) {
     if (row.contains(column) && row[column].is_number()) return PathOf(NameOf("Project", row[column]));
   }
   const Id space = row.value("namespace_id", Json()).is_number() ? row["namespace_id"].get<Id>() : 0;
-  return PathOf(space > kProjectNamespaces ? NameOf("Project", space - kProjectNamespaces) : NameOf("Group", space));
+  return PathOf(space > base_ + kProjectNamespaces ? NameOf("Project", space - kProjectNamespaces)
+                                                   : NameOf("Group", space));
 }
 
 void World::Put(const std::string& table, Json columns) {
@@ -89,12 +93,32 @@ void World::Remove(const std::string& table, Id key) {
   Put(table, {{GetLakeTable(table).key.front(), key}, {GetLakeTable(table).deleted, true}});
 }
 
-void World::Flush() {
-  for (const auto& [table, keys] : std::exchange(unwritten_, {})) {
-    std::string insert = "INSERT INTO " + lake_.Table(table) + " FORMAT JSONEachRow";
-    for (const Json& key : keys) insert += " " + rows_[table][key].dump();
-    lake_.store.Execute(insert);
+void World::Erase(const std::string& table, Id key) {
+  Json& row = rows_[table][Json::array({key})];
+  Json kept = {{"traversal_path", "0/"}};
+  for (const std::string& column : GetLakeTable(table).sort_key) {
+    if (row.contains(column)) kept[column] = row[column];
   }
+  row = kept;
+  Remove(table, key);
+}
+
+void World::Flush(const std::vector<World*>& worlds) {
+  std::map<std::string, std::string> texts;
+  for (World* world : worlds) {
+    ++world->flushes_;
+    for (const auto& [table, keys] : std::exchange(world->unwritten_, {})) {
+      for (const Json& key : keys) {
+        Json& row = world->rows_[table][key];
+        row.erase("flush");
+        texts[table] += " " + row.dump();
+        row["flush"] = world->flushes_;
+      }
+    }
+  }
+  const Database& lake = worlds.front()->lake_;
+  for (const auto& [table, text] : texts)
+    lake.store.Execute("INSERT INTO " + lake.Table(table).append(" FORMAT JSONEachRow").append(text));
 }
 
 void World::Set(const std::string& name, const Json& columns) {

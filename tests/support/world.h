@@ -17,7 +17,13 @@ class World {
  public:
   using Json = nlohmann::json;
 
-  explicit World(Database lake);
+  // Worlds that share a lake need different numbers, and names.
+  explicit World(Database lake, int number = 0);
+
+  // Ids of this world start after this.
+  [[nodiscard]] Id base() const { return base_; }
+  // The newest version of each row, by table and key. Its `flush` counts up with each Flush.
+  [[nodiscard]] const std::map<std::string, std::map<Json, Json>>& rows() const { return rows_; }
 
   // Gives the name an id if it has none. Writes nothing.
   Id IdOf(const std::string& name);
@@ -38,7 +44,11 @@ class World {
   void Put(const std::string& table, Json columns);
   void Remove(const std::string& table, Id key);
 
-  void Flush();
+  // Writes a tombstone that has nothing but the row's sort key.
+  void Erase(const std::string& table, Id key);
+
+  void Flush() { Flush({this}); }
+  static void Flush(const std::vector<World*>& worlds);
 
  private:
   void SetPlace(const std::string& name, const Json& columns);
@@ -46,11 +56,13 @@ class World {
   std::string Stamp(const Json& row);
 
   Database lake_;
+  Id base_;
   std::map<std::string, Id> ids_;
   std::map<std::string, std::string> full_paths_;  // Of the places that exist.
   std::map<std::string, std::map<Json, Json>> rows_;
   std::map<std::string, std::set<Json>> unwritten_;
-  Id last_id_ = 100;
+  Id last_id_ = base_ + 100;
+  int flushes_ = 0;
 };
 
 }  // namespace weft

@@ -29,8 +29,9 @@ class Finder {
   }
 
  private:
-  // A note, its action or a rule's row changed.
+  // A note, its action or a node's side row changed.
   void FollowEvidence() {
+    // Comments count too, since a system note's tombstone need not say that it was one.
     std::vector<Sql> notes;
     if (changes_.Touches(kNotes)) notes.push_back({"SELECT id FROM {}", {changes_.Arrived(kNotes)}});
     if (changes_.Touches(kNoteMetadata)) notes.push_back({"SELECT note_id FROM {}", {changes_.Rows(kNoteMetadata)}});
@@ -38,15 +39,12 @@ class Finder {
       Merge(owners_, OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE id IN ({}))",
                                            {pass_.lake.Versions(kNotes), Sql::Join(notes, " UNION ALL ")}}));
     }
-    std::set<std::pair<std::string, std::string>> followed;
+    Merge(owners_, pass_.ontology.Node("MergeRequest"), changes_.Values(kUnresolvedClosings, "merge_request_id"));
+    std::set<const NodeType*> with_own_rules;
     for (const EdgeRule* rule : pipeline_.rules) {
-      const NodeType& owner = rule->type->owner();
-      if (!followed.emplace(rule->source(), rule->owner_id).second) continue;
-      Merge(owners_, owner,
-            rule->link_table.empty() ? changes_.NodesWithSides(owner)
-                                     : changes_.Values(rule->link_table, rule->owner_id));
-      if (rule->type->kind == "RELATED_TO") Merge(owners_, owner, changes_.Values(rule->link_table, rule->other_id));
+      if (rule->link_table.empty()) with_own_rules.insert(&rule->type->owner());
     }
+    for (const NodeType* type : with_own_rules) Merge(owners_, *type, changes_.NodesWithSides(*type));
   }
 
   // A node came, went or changed its number.
@@ -142,8 +140,8 @@ NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, Directory& d
 }
 
 NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places) {
-  NodeSets owners =
-      OwnersOfNotes(pass, {"(SELECT * FROM {} WHERE {})", {pass.lake.Versions(kNotes), NotesIn(pass, places)}});
+  NodeSets owners = OwnersOfNotes(
+      pass, {"(SELECT * FROM {} WHERE system AND {})", {pass.lake.Versions(kNotes), NotesIn(pass, places)}});
   for (const NodeType* type : EndTypes(pipeline)) {
     if (!type->global()) Merge(owners, *type, NodesIn(pass.lake, *type, places));
   }

@@ -83,7 +83,7 @@ void Derivation::ReportUnfitting(const CommitSet::Exception& spelling) {
                          .kind = type.kind,
                          .link_type = edges_.NameOf(support.link),
                          .reference = spelling.sha,
-                         .reason = spelling.ambiguous ? reason::kAmbiguous : reason::kMissingItem,
+                         .reason = std::string(spelling.ambiguous ? reason::kAmbiguous : reason::kMissingItem),
                          .wanted_type = &commit_type_,
                          .wanted_place = project,
                          .wanted_id = CommitId(project, ShaPrefix(spelling.sha))});

@@ -27,8 +27,6 @@ const NodeType* NodeTypeOf(const Pass& pass, std::string_view noteable_type) {
 
 Sql NotePlace(const Pass& pass) { return pass.ontology.Node("Note").place; }
 
-Sql FamilyOfNote(const Pass& pass) { return FamilySql(CommitIdSql(NotePlace(pass), "ifNull(commit_id, '')")); }
-
 // False if none of the owners can have a note.
 Sql NotesOf(const Pass& pass, const NodeSets& owners) {
   std::vector<Sql> owned;
@@ -44,13 +42,13 @@ Sql NotesOf(const Pass& pass, const NodeSets& owners) {
   return Sql::Any(owned);
 }
 
-bool IsRelation(const EdgeRule& rule) { return rule.type->kind == "RELATED_TO"; }
-
 }  // namespace
+
+Sql FamilyOfNote(const Pass& pass) { return FamilySql(CommitIdSql(NotePlace(pass), "ifNull(commit_id, '')")); }
 
 NodeSets OwnersOfNotes(const Pass& pass, const Sql& notes) {
   NodeSets owners;
-  const Sql select("SELECT DISTINCT noteable_type, if(noteable_type = 'Commit', {}, noteable_id) FROM {} WHERE system",
+  const Sql select("SELECT DISTINCT noteable_type, if(noteable_type = 'Commit', {}, noteable_id) FROM {}",
                    {FamilyOfNote(pass), notes});
   pass.lake.store().ForEachRow(select, [&](const Row& row) {
     if (const NodeType* type = NodeTypeOf(pass, row.View(0))) owners[type].push_back(row.Int(1));
@@ -86,6 +84,7 @@ void EvidenceReader::Read(const NodeSets* owners) {
                     {commit, head.merge_request.place, head.sha}, {head.when.note, head.when.at});
   }
   if (out_.hearing_witnesses()) return;
+  ReadUnresolvedClosings();
   for (const auto& [action, count] : actions.unknown()) drift_.unknown_actions[action] += count;
 }
 
@@ -139,7 +138,7 @@ void EvidenceReader::ReadRule(const EdgeRule& rule) {
   if (owners_ != nullptr) {
     const Ids& ids = IdsOf(*owners_, rule.type->owner());
     if (ids.empty()) return;
-    owned = {IsRelation(rule) ? "({0} IN {2} OR {1} IN {2})" : "{0} IN {2}",
+    owned = {rule.type->is_relation() ? "({0} IN {2} OR {1} IN {2})" : "{0} IN {2}",
              {rule.owner_id, rule.other_id, Sql::Set(ids)}};
   }
   const Sql select(
@@ -157,6 +156,21 @@ void EvidenceReader::ReadRule(const EdgeRule& rule) {
     }
     if (rule.describes_commit) read.details = {row.Text(4), row.Text(5), row.Text(6), row.Int(7)};
     if (!to_commit || !read.sha.empty()) Take(std::move(read));
+  });
+}
+
+// A source that works out the closing rows itself leaves here the references that gave none.
+void EvidenceReader::ReadUnresolvedClosings() {
+  if (pass_.lake.Size(kUnresolvedClosings) == 0) return;
+  const NodeType& request = pass_.ontology.Node("MergeRequest");
+  const Sql owned = owners_ == nullptr ? "true" : Sql("merge_request_id IN {}", {Sql::Set(IdsOf(*owners_, request))});
+  const Sql select("SELECT merge_request_id, created_at, reference, reason, wanted_path FROM {}",
+                   {pass_.lake.Live(kUnresolvedClosings, owned)});
+  pass_.lake.store().ForEachRow(select, [&](const Row& row) {
+    const Node* node = nodes_.Find(request, row.Int(0));
+    if (node == nullptr) return;
+    out_.AddUnresolved({request, *node}, {0, row.Int(1), out_.edges().Code("declared")},
+                       {.kind = "CLOSES", .reference = row.Text(2), .reason = row.Text(3), .wanted_path = row.Text(4)});
   });
 }
 
@@ -202,17 +216,17 @@ void EvidenceReader::Apply(const RuleRow& row) {
     return out_.AddUnresolved(owner, evidence,
                               {.kind = type.kind,
                                .reference = row.sha,
-                               .reason = in_project ? reason::kMissingItem : reason::kMissingProject});
+                               .reason = std::string(in_project ? reason::kMissingItem : reason::kMissingProject)});
   }
   if (const Node* other = nodes_.Find(type.other(), row.other)) {
-    if (!IsRelation(*row.rule)) return out_.AddSupport(type, owner, {type.other(), *other}, evidence);
+    if (!type.is_relation()) return out_.AddSupport(type, owner, {type.other(), *other}, evidence);
     return out_.histories().AddLink(*node, *other, out_.edges().NameOf(evidence.link) == "blocks", evidence.at);
   }
   if (!out_.IsDerived(type.owner(), row.owner)) return;
   out_.AddUnresolved(owner, evidence,
                      {.kind = type.kind,
                       .reference = fmt::format("{} {}", type.other().name, row.other),
-                      .reason = type.other().global() ? reason::kMissingUser : reason::kMissingItem,
+                      .reason = std::string(type.other().global() ? reason::kMissingUser : reason::kMissingItem),
                       .wanted_type = &type.other(),
                       .wanted_id = row.other});
 }

@@ -11,6 +11,8 @@
 
 namespace weft {
 
+constexpr const char* kUnresolvedClosings = "weft_unresolved_closings";
+
 class EvidenceReader {
  public:
   EvidenceReader(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, Directory& directory,
@@ -33,6 +35,7 @@ class EvidenceReader {
   void Prepare(const Sql& notes, ActionIndex& actions);
   void ReadNotes(const Sql& notes, const ActionIndex& actions);
   void ReadRule(const EdgeRule& rule);
+  void ReadUnresolvedClosings();
   void Take(const SystemNote& note);
   void Take(RuleRow row);
   void Apply(const RuleRow& row);
@@ -55,6 +58,9 @@ class EvidenceReader {
 
 // The owners of the rows of `notes`, a table with siphon_notes' columns.
 NodeSets OwnersOfNotes(const Pass& pass, const Sql& notes);
+
+// For a note on a commit, that commit's family.
+Sql FamilyOfNote(const Pass& pass);
 
 // A condition on siphon_notes.
 Sql NotesIn(const Pass& pass, const Ids& places);

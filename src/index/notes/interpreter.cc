@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "index/notes/choice.h"
+
 namespace weft {
 namespace {
-
-// Clocks and imports blur a time by less than this.
-constexpr Micros kReuseMargin = kDay;
 
 // The kind of edge that a reference in such a note gives.
 std::string_view KindOf(Meaning meaning) {
@@ -92,33 +91,13 @@ Destination Interpreter::DestinationOf(const Reading& reading, const Reference& 
 std::optional<End> Interpreter::Resolve(const Reading& reading, const Reference& reference, std::string_view kind) {
   const NodeType& type = TypeOf(reference);
   const Destination destination = DestinationOf(reading, reference);
-  std::string_view why = reason::kMissingItem;
-  if (destination.places.empty()) {
-    why = destination.not_enabled ? reason::kNotEnabled
-          : destination.in_group  ? reason::kMissingGroup
-                                  : reason::kMissingProject;
-  } else if (&type == &commit_) {
-    if (destination.places.size() == 1) return End(commit_, destination.places.front(), reference.id);
-    why = reason::kAmbiguous;
-  } else {
-    const Node* meant = nullptr;
-    for (const PlaceIndex place : destination.places) {
-      const Node* node = nodes_.Find(type, place, reference.iid);
-      if (node == nullptr || why == reason::kAmbiguous) continue;
-      const bool too_new =
-          !reference.path.empty() && reading.note.at > 0 && node->created_at > reading.note.at + kReuseMargin;
-      if (too_new && !node->shares_iid) {
-        why = reason::kPathReused;
-      } else if (std::exchange(meant, node) != nullptr || node->shares_iid) {
-        why = reason::kAmbiguous;
-      }
-    }
-    if (meant != nullptr && why != reason::kAmbiguous) return End(type, *meant);
-  }
+  const Choice choice = Choose(nodes_, type, reference, destination, reading.note.at);
+  if (choice.item != nullptr) return End(type, *choice.item);
+  if (choice.failure.empty()) return End(commit_, destination.places.front(), reference.id);
   out_.AddUnresolved(reading.owner, reading.evidence,
                      {.kind = kind,
                       .reference = ToString(reference),
-                      .reason = why,
+                      .reason = std::string(choice.failure),
                       .wanted_type = &type,
                       .wanted_path = directory_.LikelyPath(reading.owner.node.place, reference, destination),
                       .wanted_place = destination.places.size() == 1 ? pass_.places[destination.places.front()].key : 0,
@@ -169,7 +148,7 @@ void Interpreter::ReadActor(const Reading& reading, std::string_view kind) {
   out_.AddUnresolved(reading.owner, evidence,
                      {.kind = kind,
                       .reference = fmt::format("User {}", author),
-                      .reason = reason::kMissingUser,
+                      .reason = std::string(reason::kMissingUser),
                       .wanted_type = &user_,
                       .wanted_id = author});
 }
@@ -193,7 +172,7 @@ void Interpreter::ReadReference(const Reading& reading, const Reference& referen
   if (!other) return;
   if (kinship) {
     out_.histories().AddKinshipNote(owner.node, other->node, matched.link_type, meaning == Meaning::kLeaves, when);
-  } else if (kind == "RELATED_TO") {
+  } else if (type->is_relation()) {
     out_.histories().AddRelationNote(owner.node, other->node, meaning, when);
   } else {
     out_.AddSupport(*type, owner, *other, reading.evidence);
@@ -208,14 +187,14 @@ void Interpreter::ReportOrphan(const SystemNote& note, const ParsedNote& parsed)
     out_.AddUnresolved(absent, {note.id, note.at},
                        {.kind = KindOf(parsed.matched->meaning),
                         .reference = ToString(reference),
-                        .reason = reason::kMissingNoteable});
+                        .reason = std::string(reason::kMissingNoteable)});
   }
 }
 
 void Interpreter::ReportWording(const End& owner, const SystemNote& note, Action action) {
   const std::string name(KnownActions()[action].name);
   if (!out_.hearing_witnesses()) ++drift_.unknown_wordings[name];
-  out_.AddUnresolved(owner, {note.id, note.at}, {.reference = name, .reason = reason::kUnknownWording});
+  out_.AddUnresolved(owner, {note.id, note.at}, {.reference = name, .reason = std::string(reason::kUnknownWording)});
 }
 
 }  // namespace weft

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <iterator>
 
 #include "base/parallel.h"
@@ -37,93 +36,67 @@ Ids Reshaped(std::vector<std::pair<Id, Id>> before, std::vector<std::pair<Id, Id
 
 }  // namespace
 
-NotePipeline::NotePipeline(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, NoteDrift& drift,
-                           std::function<void()> before_writing)
+NotePipeline::NotePipeline(const Pass& pass, const Pipeline& pipeline, GraphWriter& writer, const NoteOptions& options,
+                           const Paging& paging, NoteDrift& drift)
     : pass_(pass),
       pipeline_(pipeline),
+      writer_(writer),
       options_(options),
+      paging_(paging),
       drift_(drift),
-      before_writing_(std::move(before_writing)),
       directory_(std::make_unique<Directory>(pass.lake, pass.places)),
       stored_(std::make_unique<StoredRows>(pass, pipeline)) {}
 
 NotePipeline::~NotePipeline() = default;
 
-void NotePipeline::Rebuild(const Ids& roots) {
-  std::uint64_t largest = 0;
-  for (const std::string& table : NoteSources(pipeline_)) largest = std::max(largest, pass_.lake.Size(table));
-  const auto batch = static_cast<std::uint64_t>(options_.batch_size);
-  if (roots == pass_.enabled && largest <= batch && options_.partitions == 1) return DeriveAll();
-  RebuildInRanges(roots, options_.partitions);
+// Any other note has its owner in the table's sort key, which no merge loses.
+std::set<OwnerLink> NotePipeline::Links() const {
+  std::set<OwnerLink> links = LinksOfRules(pipeline_);
+  links.insert({kNotes, FamilyOfNote(pass_).text(), pipeline_.node, "noteable_type = 'Commit' AND system"});
+  return links;
 }
 
-void NotePipeline::DeriveAll() {
+void NotePipeline::Rebuild(const Range& range) {
+  const auto fits = [&](const std::string& table) {
+    return pass_.lake.Size(table) <= static_cast<std::uint64_t>(paging_.batch_size);
+  };
+  if (!range.everything || !std::ranges::all_of(NoteSources(pipeline_), fits)) {
+    stored_->LoadTwins();
+    return DeriveInBatches(OwnersAt(range.places, range.paths));
+  }
   Derivation derived(pass_, pipeline_, nullptr);
   EvidenceReader(pass_, pipeline_, options_, *directory_, derived, drift_).Read(nullptr);
   derived.Finish();
   Write(derived, nullptr, "true");
 }
 
-// Ranges follow the lake's sort order, and hold about equally many notes.
-void NotePipeline::RebuildInRanges(const Ids& roots, std::size_t ranges) {
-  std::vector<std::uint64_t> weights(pass_.places.all().size(), 1);
-  pass_.lake.store().ForEachRow({"SELECT {} AS _place, count() FROM {} GROUP BY _place",
-                                 {pass_.ontology.Node("Note").place, pass_.lake.Versions(kNotes)}},
-                                [&](const Row& row) {
-                                  if (const PlaceIndex place = pass_.places.Find(row.Int(0)); place != kNoPlace)
-                                    weights[place] += row.Int(1);
-                                });
-  std::vector<PlaceIndex> chosen;
-  std::uint64_t total = 0;
-  for (PlaceIndex place = 0; place < weights.size(); ++place) {
-    if (!Contains(roots, pass_.places[place].root)) continue;
-    chosen.push_back(place);
-    total += weights[place];
-  }
-  // Lookups by id need about twice the memory that a load of everything does.
-  const std::uint64_t share =
-      DivideUp(total, std::max({ranges, DivideUp(2 * total, options_.batch_size), std::size_t{1}}));
-  if (total > pass_.lake.Size(kNotes) / 4) {
-    for (const std::string& table : NoteSources(pipeline_)) pass_.lake.Survey(table);
-  }
-  for (auto begin = chosen.begin(), end = begin; begin != chosen.end(); begin = end) {
-    std::vector<Id> keys;
-    for (std::uint64_t weight = 0; end != chosen.end() && weight < share; weight += weights[*end++]) {
-      keys.push_back(pass_.places[*end].key);
-    }
-    // The ranges leave no gaps, so they also cover stored rows under paths that no place has now.
-    std::vector<Sql> paths = {UnderRoots(roots)};
-    if (begin != chosen.begin()) paths.push_back({"traversal_path >= {}", {Sql::Value(pass_.places[*begin].path)}});
-    if (end != chosen.end()) paths.push_back({"traversal_path < {}", {Sql::Value(pass_.places[*end].path)}});
-    stored_->LoadTwins();
-    NodeSets owners = OwnersIn(pass_, pipeline_, ToIds(std::move(keys)));
-    Merge(owners, stored_->OwnersUnder(Sql::All(paths)));
-    DeriveInBatches(owners);
-  }
-}
-
-void NotePipeline::Update(Changes& changes, const Ids& roots) {
+void NotePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
   stored_->LoadTwins();
-  const NodeSets owners = AffectedOwners(pass_, pipeline_, *directory_, *stored_, changes);
-  DeriveInBatches(roots == pass_.enabled || owners.empty() ? owners : Within(owners, roots));
-}
-
-// The owners that the lake or the graph has under these roots.
-NodeSets NotePipeline::Within(const NodeSets& owners, const Ids& roots) const {
-  std::vector<Id> keys;
-  for (const Place& place : pass_.places.all()) {
-    if (Contains(roots, place.root)) keys.push_back(place.key);
+  Merge(owners, AffectedOwners(pass_, pipeline_, *directory_, *stored_, changes));
+  if (roots != pass_.enabled && !owners.empty()) {
+    // Frozen owners stay: their stored edges lead to Commits that may have lost their last support.
+    const Ids others = Difference(pass_.enabled, roots);
+    const NodeSets here = OwnersAt(pass_.places.KeysUnder(roots), {"NOT {}", {UnderRoots(others)}});
+    owners = Without(owners, Without(owners, here));
   }
-  NodeSets there = OwnersIn(pass_, pipeline_, ToIds(std::move(keys)));
-  Merge(there, stored_->OwnersUnder(UnderRoots(roots)));
-  return Without(owners, Without(owners, there));
+  DeriveInBatches(std::move(owners));
 }
 
-void NotePipeline::DeriveInBatches(const NodeSets& owners) {
+// The owners that the lake has in `places`, or the graph under `paths`.
+NodeSets NotePipeline::OwnersAt(const Ids& places, const Sql& paths) const {
+  NodeSets owners = OwnersIn(pass_, pipeline_, places);
+  Merge(owners, stored_->OwnersUnder(paths));
+  return owners;
+}
+
+void NotePipeline::DeriveInBatches(NodeSets owners) {
+  const bool writing = !writer_.only_compares();
+  if (writing) Merge(owners, stored_->Interrupted());
+  if (owners.empty()) return;
   // An item has about this many notes, and a Commit next to none.
   constexpr std::uint64_t kNotesPerItem = 10;
   const std::size_t commits = IdsOf(owners, *pipeline_.node).size();
-  const std::size_t batches = DivideUp((CountNodes(owners) - commits) * kNotesPerItem + commits, options_.batch_size);
+  const std::size_t batches = DivideUp((CountNodes(owners) - commits) * kNotesPerItem + commits, paging_.batch_size);
   for (std::size_t batch = 0; batch < batches; ++batch) {
     NodeSets next;
     for (const auto& [type, ids] : owners) {
@@ -132,9 +105,11 @@ void NotePipeline::DeriveInBatches(const NodeSets& owners) {
     }
     for (NodeSets done; !next.empty();) {
       Merge(done, next);
-      next = Without(Derive(next), done);
+      const NodeSets stale = Derive(next);
+      next = writing ? Without(stale, done) : NodeSets();
     }
   }
+  if (writing) stored_->EndWrites();
 }
 
 // Returns the owners whose edges may now name the wrong Commit, because their family gained or lost one.
@@ -153,6 +128,8 @@ NodeSets NotePipeline::Derive(const NodeSets& owners) {
   Merge(witnesses, pass_.ontology.Node("WorkItem"), derived.histories().RelatedItems());
   Merge(witnesses, OwnersTiedTo(families, ties));
   Merge(witnesses, commit, families);
+  Merge(witnesses, owners);
+  if (!writer_.only_compares()) stored_->BeginWrites(witnesses);
   witnesses = Without(witnesses, owners);
   derived.HearWitnesses(families);
   if (!witnesses.empty()) reader.Read(&witnesses);
@@ -168,10 +145,8 @@ NodeSets NotePipeline::Derive(const NodeSets& owners) {
 }
 
 void NotePipeline::Write(Derivation& derived, const NodeSets* owners, const Sql& commits) {
-  before_writing_();
-  std::atomic<std::uint64_t> written = 0;
   const auto write = [&](const VersionedTable& table, const Sql& scope, const std::vector<BlockSource>& rows) {
-    written += Reconcile(pass_.graph, table, Sql::All({scope, UnderRoots(pass_.enabled)}), rows);
+    writer_.Apply(table, Sql::All({scope, UnderRoots(pass_.enabled)}), rows);
   };
   RunTogether({
       [&] { write(EdgeTable(), stored_->EdgesOf(owners), derived.edges().Blocks(1)); },
@@ -181,12 +156,11 @@ void NotePipeline::Write(Derivation& derived, const NodeSets* owners, const Sql&
         write(EndedRelationTable(), stored_->EndedOf(owners), {derived.EndedRelationBlocks()});
       },
   });
-  rows_written_ += written;
 }
 
 std::set<std::string> NoteSources(const Pipeline& pipeline) {
   std::set<std::string> tables = SourcesOf(pipeline);
-  tables.insert({kNotes, kNoteMetadata, kRoutes, kRedirects});
+  tables.insert({kNotes, kNoteMetadata, kRoutes, kRedirects, kUnresolvedClosings});
   return tables;
 }
 

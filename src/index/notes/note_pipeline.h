@@ -1,15 +1,13 @@
 // The SystemNote pipeline: Commits, and the edges that notes can give, from all of their supports.
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <memory>
 #include <set>
 #include <string>
 
-#include "index/changes.h"
+#include "index/graph_writer.h"
 #include "index/indexer.h"
-#include "index/pass.h"
+#include "index/pipeline_run.h"
 
 namespace weft {
 
@@ -17,35 +15,32 @@ class Derivation;
 class Directory;
 class StoredRows;
 
-class NotePipeline {
+// Each step also writes the Commits and relations that its owners share with others, in any enabled root.
+class NotePipeline : public PipelineRun {
  public:
-  // `before_writing` runs before each group of writes that a crash must not leave half done unnoticed.
-  NotePipeline(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, NoteDrift& drift,
-               std::function<void()> before_writing);
-  ~NotePipeline();
+  NotePipeline(const Pass& pass, const Pipeline& pipeline, GraphWriter& writer, const NoteOptions& options,
+               const Paging& paging, NoteDrift& drift);
+  ~NotePipeline() override;
 
-  // Both also write the Commits and relations that these roots share with other enabled ones.
-  void Rebuild(const Ids& roots);
-  void Update(Changes& changes, const Ids& roots);
-
-  [[nodiscard]] std::uint64_t rows_written() const { return rows_written_; }
+  [[nodiscard]] const NodeType& weight() const override { return pass_.ontology.Node("Note"); }
+  [[nodiscard]] std::set<OwnerLink> Links() const override;
+  void Rebuild(const Range& range) override;
+  void Update(Changes& changes, NodeSets owners, const Ids& roots) override;
 
  private:
-  void DeriveAll();
-  void RebuildInRanges(const Ids& roots, std::size_t ranges);
-  void DeriveInBatches(const NodeSets& owners);
+  [[nodiscard]] NodeSets OwnersAt(const Ids& places, const Sql& paths) const;
+  void DeriveInBatches(NodeSets owners);
   NodeSets Derive(const NodeSets& owners);
   void Write(Derivation& derived, const NodeSets* owners, const Sql& commits);
-  [[nodiscard]] NodeSets Within(const NodeSets& owners, const Ids& roots) const;
 
   const Pass& pass_;
   const Pipeline& pipeline_;
+  GraphWriter& writer_;
   const NoteOptions& options_;
+  Paging paging_;
   NoteDrift& drift_;
-  std::function<void()> before_writing_;
   std::unique_ptr<Directory> directory_;
   std::unique_ptr<StoredRows> stored_;
-  std::uint64_t rows_written_ = 0;
 };
 
 std::set<std::string> NoteSources(const Pipeline& pipeline);

@@ -4,14 +4,9 @@
 
 #include "ontology/commit_id.h"
 #include "ontology/graph_tables.h"
+#include "store/block_writer.h"
 
 namespace weft {
-namespace {
-
-// Either end of such an edge can hold the note that decides it.
-bool IsRelation(const EdgeType& type) { return type.kind == "RELATED_TO"; }
-
-}  // namespace
 
 void StoredRows::LoadTwins() {
   const Sql twins = LiveRows(pass_.graph, pipeline_.node->table, {"id >= {}", {kFirstTwinId}});
@@ -26,16 +21,48 @@ Id StoredRows::KeyOf(const NodeType& type, Id id) const {
   return twin == family_of_twin_.end() ? FamilyOf(id) : twin->second;
 }
 
+// A twin's id has a family key of its own, which no other commit shares.
+Ids StoredRows::WithTwins(const NodeType& type, const Ids& keys) const {
+  std::vector<Id> twins;
+  for (const auto& [twin, family] : family_of_twin_) {
+    if (type.is_commit() && Contains(keys, family)) twins.push_back(FamilyOf(twin));
+  }
+  return Union(keys, ToIds(std::move(twins)));
+}
+
+void StoredRows::BeginWrites(const NodeSets& owners) {
+  BlockWriter rows(PendingOwnerTable().columns);
+  std::vector<std::string> names;
+  for (const auto& [type, ids] : owners) {
+    for (const Id id : WithTwins(*type, ids)) {
+      rows[0].AddCode(names.size());
+      rows[1].Add(id);
+    }
+    names.push_back(type->name);
+  }
+  rows[0].SetWords(names);
+  pass_.graph.store.Insert(pass_.graph.Table(PendingOwnerTable().name), rows.columns(), [&] { return rows.Take(); });
+}
+
+void StoredRows::EndWrites() {
+  pass_.graph.store.Execute("TRUNCATE TABLE " + pass_.graph.Table(PendingOwnerTable().name));
+}
+
+NodeSets StoredRows::Interrupted() const {
+  NodeSets owners;
+  pass_.graph.store.ForEachRow({"SELECT owner_kind, owner_id FROM {}", {pass_.graph.Table(PendingOwnerTable().name)}},
+                               [&](const Row& row) {
+                                 if (const NodeType* type = pass_.ontology.FindNode(row.View(0)))
+                                   owners[type].push_back(row.Int(1));
+                               });
+  return Sorted(std::move(owners));
+}
+
 // For each type, makes the condition that a column holds the id of one of the nodes.
 StoredRows::Matchers StoredRows::MatchersOf(const NodeSets& nodes) const {
   Matchers matchers;
   for (const auto& [type, ids] : nodes) {
-    const bool commits = type->is_commit();
-    std::vector<Id> keys = ids;
-    for (const auto& [twin, family] : family_of_twin_) {
-      if (commits && Contains(ids, family)) keys.push_back(FamilyOf(twin));
-    }
-    matchers[type] = [commits, set = Sql::Set(ToIds(std::move(keys)))](const Sql& column) {
+    matchers[type] = [commits = type->is_commit(), set = Sql::Set(WithTwins(*type, ids))](const Sql& column) {
       return Sql("{} IN {}", {commits ? FamilySql(column) : column, set});
     };
   }
@@ -47,8 +74,10 @@ Sql StoredRows::EdgesTouching(const NodeSets& nodes, bool as_owner) const {
   // Each set is tested once a column, however many types of edge share it.
   std::map<std::pair<const NodeType*, std::string>, std::vector<Sql>> types_by_end;
   for (const EdgeType* type : pipeline_.edges) {
-    if (as_owner || IsRelation(*type)) types_by_end[{&type->owner(), type->owner_column()}].push_back(IsOfType(*type));
-    if (!as_owner || IsRelation(*type)) types_by_end[{&type->other(), type->other_column()}].push_back(IsOfType(*type));
+    if (as_owner || type->is_relation())
+      types_by_end[{&type->owner(), type->owner_column()}].push_back(IsOfType(*type));
+    if (!as_owner || type->is_relation())
+      types_by_end[{&type->other(), type->other_column()}].push_back(IsOfType(*type));
   }
   std::vector<Sql> touching;
   for (const auto& [end, types] : types_by_end) {
@@ -116,8 +145,8 @@ void StoredRows::AddEnded(const Sql& condition, NodeSets& items) const {
 NodeSets StoredRows::NamedBy(const NodeSets& owners) const {
   NodeSets named;
   ForEachEdge(EdgesOf(&owners), [&](const EdgeType& type, Id owner, Id other) {
-    if (IsRelation(type)) named[&type.owner()].push_back(owner);
-    if (IsRelation(type) || type.other().is_commit()) named[&type.other()].push_back(other);
+    if (type.is_relation()) named[&type.owner()].push_back(owner);
+    if (type.is_relation() || type.other().is_commit()) named[&type.other()].push_back(other);
   });
   ForEachUnresolved(UnresolvedOf(&owners), "wanted_kind = 'Commit' AND wanted_id != 0",
                     [&](const Tie& tie) { named[pipeline_.node].push_back(tie.family); });
@@ -130,7 +159,7 @@ NodeSets StoredRows::Naming(const NodeSets& ends) const {
   if (ends.empty()) return owners;
   ForEachEdge(EdgesTouching(ends, false), [&](const EdgeType& type, Id owner, Id other) {
     owners[&type.owner()].push_back(owner);
-    if (IsRelation(type)) owners[&type.other()].push_back(other);
+    if (type.is_relation()) owners[&type.other()].push_back(other);
   });
   AddEnded(EndedOf(&ends), owners);
   return Sorted(std::move(owners));

@@ -40,6 +40,12 @@ class StoredRows {
   // Families and ids of the Commits that meet `condition`, which is on the sort key.
   [[nodiscard]] std::vector<std::pair<Id, Id>> Commits(const Sql& condition) const;
 
+  // Each table is written apart, and a crash between two can cut the ties by which a pass finds an owner or its
+  // witnesses. So those are noted first, and Interrupted gives the ones that such a crash left to derive again.
+  void BeginWrites(const NodeSets& owners);
+  void EndWrites();
+  [[nodiscard]] NodeSets Interrupted() const;
+
   // Conditions for the rows that a derivation of `owners` decides; null for all of them.
   [[nodiscard]] Sql EdgesOf(const NodeSets* owners) const;
   [[nodiscard]] Sql UnresolvedOf(const NodeSets* owners) const;
@@ -50,6 +56,7 @@ class StoredRows {
   using Matchers = std::map<const NodeType*, std::function<Sql(const Sql&)>>;
   using EdgeVisitor = std::function<void(const EdgeType& type, Id owner, Id other)>;
 
+  [[nodiscard]] Ids WithTwins(const NodeType& type, const Ids& keys) const;
   [[nodiscard]] Matchers MatchersOf(const NodeSets& nodes) const;
   [[nodiscard]] Id KeyOf(const NodeType& type, Id id) const;
   [[nodiscard]] Sql EdgesTouching(const NodeSets& nodes, bool as_owner) const;

@@ -33,7 +33,7 @@ struct Unresolved {
   std::string_view kind;
   std::string link_type;
   std::string reference;
-  std::string_view reason;
+  std::string reason;
   const NodeType* wanted_type = nullptr;
   std::string wanted_path;
   Id wanted_place = 0;  // 0 if it could be in several.

@@ -118,7 +118,7 @@ Demo ChaseDoubleCharge(Organisation& org) {
 
 }  // namespace
 
-Demo LoadDemo(const Database& lake) {
+Demo LoadDemo(const Database& lake, const Database& graph) {
   const Lease lease(lake);
   Registry registry(lake);
   if (!registry.empty()) {
@@ -126,13 +126,14 @@ Demo LoadDemo(const Database& lake) {
                  .fix = "give the demo a store of its own, as with --data /tmp/weft-demo",
                  .kind = ErrorKind::kRefused});
   }
+  registry.RequireOwnGraph(graph);
   Organisation org(lake, kStart);
   Staff(org);
   DoChores(org);
   Demo demo = ChaseDoubleCharge(org);
   std::vector<ProjectLoad> projects = org.Finish();
   demo.projects = projects.size();
-  registry.AdmitUrl(std::string(kDemoInstance));
+  registry.AdmitUrl(std::string(kDemoInstance), false);
   for (const ProjectLoad& project : projects) registry.Admit(project, false);
   Publish(lake, registry, projects);
   return demo;

@@ -13,7 +13,7 @@ struct Demo {
   std::string merge_request;
 };
 
-// Always writes the same rows. Refuses a lake that holds real projects.
-Demo LoadDemo(const Database& lake);
+// Always writes the same rows. Refuses a lake or graph that holds real projects.
+Demo LoadDemo(const Database& lake, const Database& graph);
 
 }  // namespace weft

@@ -60,7 +60,7 @@ Handle Organisation::OpenMergeRequest(Handle project, Handle author, const std::
   Item& item = items_[request];
   item.closes = issue;
   item.description = "Closes " + Reference(issue, request);
-  StageClosings(RowsOf(request), item.id, item.description, true, now_);
+  StageClosings(RowsOf(request), item.id, item.description, true, {now_, now_});
   RowsOf(request).Add(
       "siphon_merge_request_reviewers",
       {{"id", NewId()}, {"merge_request_id", item.id}, {"user_id", UserId(reviewer)}, {"created_at", now_}});

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "lake/reader.h"
 #include "notes/reference.h"
 #include "sources/export/export_reader.h"
 #include "sources/publish.h"
@@ -15,6 +18,18 @@
 
 namespace weft {
 namespace {
+
+// What a report counts, and the table of each.
+constexpr auto kCounted = std::to_array<std::pair<const char*, const char*>>({
+    {"issue", "work_items"},
+    {"merge request", "merge_requests"},
+    {"note", "siphon_notes"},
+    {"state event", "siphon_resource_state_events"},
+    {"merge request commit", "weft_merge_request_commits"},
+    {"pipeline", "siphon_p_ci_pipelines"},
+    {"job", "siphon_p_ci_builds"},
+    {"member", "siphon_members"},
+});
 
 std::string InstanceUrl(const std::string& given) {
   const std::optional<Url> url = ParseUrl(given.find("://") == std::string::npos ? "https://" + given : given);
@@ -39,12 +54,17 @@ std::string GivenPath(const std::string& given, const Registry& registry) {
                .fix = "write it as in the project's address: group/project, or group/subgroup/project"});
 }
 
-void InferPath(const PathClues& clues, const Registry& registry, ImportedProject& project) {
+void InferPath(const PathClues& clues, const Registry& registry, bool renamed, ImportedProject& project) {
   PathClues::Guess guess = clues.Best(UrlRoot(registry));
   const std::string stored = registry.PathOf(project.id);
   std::erase_if(guess.paths, [&](const std::string& path) { return registry.WasAt(project.id, path); });
-  const bool names_stored = std::ranges::find(guess.paths, Lower(stored), Lower) != guess.paths.end();
-  if (!stored.empty() && (guess.paths.empty() || names_stored)) {
+  const bool names_stored =
+      std::erase_if(guess.paths, [&](const std::string& path) { return Lower(path) == Lower(stored); }) > 0;
+  if (!stored.empty() && (guess.paths.empty() || (names_stored && !renamed))) {
+    if (!guess.paths.empty()) {
+      Log(fmt::format("warning: {} also name {}; if {} moved there, repeat with --rename", guess.source,
+                      Join(guess.paths), stored));
+    }
     project.path = stored;
     project.path_source = "the store";
   } else if (guess.paths.size() == 1) {
@@ -58,12 +78,16 @@ void InferPath(const PathClues& clues, const Registry& registry, ImportedProject
   }
 }
 
-ProjectLoad Identify(RecordReader& records, const std::string& given_path, const Registry& registry,
+ProjectLoad Identify(RecordReader& records, const std::string& given_path, const Registry& registry, bool renamed,
                      ImportedProject& project) {
   project.id = records.project_id();
   project.path = given_path;
   project.path_source = "--path";
-  if (given_path.empty()) InferPath(records.clues(), registry, project);
+  if (given_path.empty()) InferPath(records.clues(), registry, renamed, project);
+  if (Lower(UrlRoot(registry) + "/").find(Lower("/" + project.path + "/")) != std::string::npos) {
+    throw Error(
+        {.what = "--url is the project's address", .fix = "give the instance's, as in https://gitlab.example.com"});
+  }
   if (project.id == 0) project.id = registry.ProjectAt(project.path);
   if (project.id == 0) {
     throw Error({.what = "there is nothing to import in " + project.file,
@@ -71,11 +95,7 @@ ProjectLoad Identify(RecordReader& records, const std::string& given_path, const
                  .fix = "import the project once it has any"});
   }
   ProjectLoad load = records.Finish(project.id, project.path);
-  for (const auto& [noun, table] :
-       {std::pair("issue", "work_items"), std::pair("merge request", "merge_requests"),
-        std::pair("note", "siphon_notes"), std::pair("state event", "siphon_resource_state_events"),
-        std::pair("merge request commit", "weft_merge_request_commits"), std::pair("pipeline", "siphon_p_ci_pipelines"),
-        std::pair("job", "siphon_p_ci_builds"), std::pair("member", "siphon_members")}) {
+  for (const auto& [noun, table] : kCounted) {
     project.counts.emplace_back(noun, load.rows->Count(table));
   }
   project.counts.emplace_back("user", load.users.size());
@@ -88,12 +108,12 @@ std::vector<ProjectLoad> ReadAll(const Database& lake, const ImportOptions& opti
     throw Error({.what = "--path names one project, and several files were given",
                  .fix = "import each file that needs --path by itself"});
   }
-  if (!options.url.empty()) registry.AdmitUrl(InstanceUrl(options.url));
+  if (!options.url.empty()) registry.AdmitUrl(InstanceUrl(options.url), options.renames_confirmed);
   const std::string given_path = options.path.empty() ? "" : GivenPath(options.path, registry);
   std::vector<ProjectLoad> loads;
   for (const std::string& file : options.files) {
     ImportedProject& project = report.projects.emplace_back(ImportedProject{.file = file});
-    ProjectLoad load = Identify(*ReadExport(file, lake), given_path, registry, project);
+    ProjectLoad load = Identify(*ReadExport(file, lake), given_path, registry, options.renames_confirmed, project);
     try {
       registry.Admit(load, options.renames_confirmed);
     } catch (const Error& error) {
@@ -109,12 +129,25 @@ std::vector<ProjectLoad> ReadAll(const Database& lake, const ImportOptions& opti
   return loads;
 }
 
+// A row that only moved has a tombstone too, and a live version beside it.
+void CountRemovals(const Database& lake, Micros since, ImportReport& report) {
+  const LakeReader reader(lake);
+  for (const auto& [noun, table] : kCounted) {
+    const std::int64_t removed =
+        lake.store.SelectInt({"SELECT count() FROM (SELECT 1 FROM {} GROUP BY {} HAVING min(_siphon_deleted))",
+                              {reader.Arrived(table, since), Join(GetLakeTable(table).key)}});
+    if (removed > 0) report.removed.emplace_back(noun, removed);
+  }
+}
+
 }  // namespace
 
 ImportReport Import(const Database& lake, const Database& graph, const ImportOptions& options) {
   const Lease lease(lake);
   Registry registry(lake);
+  registry.RequireOwnGraph(graph);
   Staging::DropLeftovers(lake);
+  const bool was_empty = registry.empty();
   ImportReport report{.replaced_demo = registry.holds_demo()};
   std::vector<ProjectLoad> loads;
   try {
@@ -126,7 +159,9 @@ ImportReport Import(const Database& lake, const Database& graph, const ImportOpt
   }
   lease.Confirm();
   if (report.replaced_demo) RemoveDemo(lake, graph);
+  const Micros start = lake.store.Now();
   report.lake_rows_written = Publish(lake, registry, loads);
+  if (report.lake_rows_written > 0 && !was_empty) CountRemovals(lake, start, report);
   return report;
 }
 

@@ -26,12 +26,13 @@ struct ImportedProject {
 
 struct ImportReport {
   std::vector<ImportedProject> projects;
+  std::vector<std::pair<std::string, std::uint64_t>> removed;  // What the store had and the exports lack.
   std::uint64_t lake_rows_written = 0;
   bool replaced_demo = false;
 };
 
 // Reads and checks every file before it changes anything, so one bad file leaves the store as it was.
-// `graph` is touched only to remove the demo.
+// `graph` is written only to remove the demo.
 ImportReport Import(const Database& lake, const Database& graph, const ImportOptions& options);
 
 }  // namespace weft

@@ -54,6 +54,7 @@ Micros ArrivalOf(const std::vector<JsonObject>& notes) {
 RecordReader::Item RecordReader::Identify(const JsonObject& record, std::string_view project_key, Item item,
                                           std::string_view kind) {
   const std::int64_t iid = record.RequiredInt("iid");
+  if (iid < 1 || iid > INT32_MAX) throw BadRecord("\"iid\" should be from 1 to 2147483647");
   item.id = ChildId(ProjectOf(record, project_key), kind, iid);
   if (!seen_.insert(item.id).second) throw BadRecord(fmt::format("{} {} appears twice", kind, iid));
   return item;
@@ -116,9 +117,10 @@ void RecordReader::ReadMergeRequest(const JsonObject& request) {
                                 {"last_edited_at", request.Time("last_edited_at")},
                                 {"prepared_at", request.Time("prepared_at")},
                                 {"milestone_id", ReadMilestone(request.Object("milestone"))}});
-  StageClosings(rows(), item.id, request.Text("description").value_or(""), true, request.Time("created_at"));
+  StageClosings(rows(), item.id, request.Text("description").value_or(""), true,
+                {request.Time("created_at"), request.Time("updated_at")});
   ReadMetrics(item.id, request.Object("metrics"));
-  ReadCommits(item.id, request.Object("merge_request_diff"));
+  ReadCommits(item.id, request.Object("merge_request_diff"), request.Time("updated_at"));
   ReadPeople(request, item.id, "merge_request_assignees", "siphon_merge_request_assignees");
   ReadPeople(request, item.id, "merge_request_reviewers", "siphon_merge_request_reviewers");
   ReadPeople(request, item.id, "approvals", "siphon_approvals");
@@ -154,7 +156,7 @@ void RecordReader::ReadMetrics(Id request, const JsonObject& metrics) {
                                               number("removed_lines")});
 }
 
-void RecordReader::ReadCommits(Id request, const JsonObject& diff) {
+void RecordReader::ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at) {
   for (const JsonObject& commit : diff.Objects("merge_request_diff_commits")) {
     // The newest exports keep a commit's own fields apart from its place in the list.
     const JsonObject shared = commit.Object("merge_request_commits_metadata");
@@ -172,7 +174,7 @@ void RecordReader::ReadCommits(Id request, const JsonObject& diff) {
                 {"author_email", author ? author.Text("email") : fields.Text("author_email")},
                 {"authored_at", fields.Time("authored_date")},
                 {"committed_at", fields.Time("committed_date")}});
-    StageClosings(rows(), request, message, false, fields.Time("committed_date"));
+    StageClosings(rows(), request, message, false, {fields.Time("committed_date"), updated_at});
     clues_.ReadCommitMessage(message);
   }
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace weft {
 namespace {
 
@@ -124,6 +126,8 @@ Id RecordReader::Unrepeated(Id id) {
 ProjectLoad RecordReader::Finish(Id project, const std::string& path) {
   project_.id = project;
   project_.path = path;
+  // Someone can be both a direct and an inherited member. The first row of an id stays, and the higher role counts.
+  std::ranges::sort(members_, std::greater(), [](const Member& m) { return std::pair(m.access_level, m.created_at); });
   for (const Member& m : members_) {
     rows().Add("siphon_members", {{"id", ChildId(project, "member", m.user)},
                                   {"user_id", m.user},

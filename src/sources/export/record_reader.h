@@ -60,7 +60,7 @@ class RecordReader {
   void ReadIssue(const JsonObject& issue);
   void ReadMergeRequest(const JsonObject& request);
   void ReadMetrics(Id request, const JsonObject& metrics);
-  void ReadCommits(Id request, const JsonObject& diff);
+  void ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at);
   void ReadPeople(const JsonObject& request, Id id, std::string_view key, std::string_view table);
   void ReadActivity(const JsonObject& record, const Item& item);
   void ReadNote(const JsonObject& note, const Item& on);

@@ -1,0 +1,39 @@
+#include "index/cleanup.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "ontology/graph_tables.h"
+#include "store/lease.h"
+
+namespace weft {
+
+std::map<std::string, std::uint64_t> Cleanup(const Database& graph) {
+  // Nothing may be written meanwhile: a row that landed after its tombstone was gone would stay alive.
+  const Lease lease(graph);
+  const std::vector<const VersionedTable*> tables = GraphTables(Ontology::Builtin());
+  EnsureTables(graph, tables);
+  std::map<std::string, std::uint64_t> removed;
+  for (const VersionedTable* table : tables) {
+    const std::string name = graph.Table(table->name);
+    const auto count_dead = [&] {
+      return graph.store.SelectInt({"SELECT (SELECT count() FROM {0}) - (SELECT count() FROM {0} FINAL)", {name}});
+    };
+    const std::int64_t dead = count_dead();
+    if (dead == 0) continue;
+    lease.Confirm();
+    graph.store.Execute(
+        {"OPTIMIZE TABLE {} FINAL CLEANUP SETTINGS optimize_throw_if_noop = 1, optimize_skip_merged_partitions = 0",
+         {name}});
+    // The statement can report success and merge nothing.
+    if (const std::int64_t left = count_dead(); left > 0) {
+      throw Error({.what = fmt::format("{} still has {} after its cleanup", table->name, Counted(left, "dead row")),
+                   .fix = "check that ClickHouse has merges running and free disk space, then run cleanup again"});
+    }
+    removed[table->name] = dead;
+  }
+  return removed;
+}
+
+}  // namespace weft

@@ -1,0 +1,58 @@
+// A store whose calls fail on cue.
+#pragma once
+
+#include <atomic>
+
+#include "base/error.h"
+#include "store/store.h"
+
+namespace weft {
+
+class FaultyStore : public Store {
+ public:
+  struct Fault {
+    int call = 0;               // The first to fail, counting from 0.
+    int count = 1;              // How many fail.
+    bool after_effect = false;  // The call is carried out, and only its answer is lost.
+    bool may_pass = true;
+    std::string only_with;  // Counts only the statements that hold this text.
+  };
+
+  FaultyStore(Store& inner, Fault fault) : inner_(inner), fault_(std::move(fault)) {}
+
+  [[nodiscard]] int calls() const { return calls_; }
+
+  std::unique_ptr<ByteSource> Select(const Sql& select) override {
+    return Call(select.text(), [&] { return inner_.Select(select); });
+  }
+  void Render(const UserQuery& query, const TextSink& sink) override { inner_.Render(query, sink); }
+  [[nodiscard]] bool shared() const override { return inner_.shared(); }
+
+ protected:
+  std::uint64_t Run(const Sql& statement) override {
+    return Call(statement.text(), [&] { return inner_.Execute(statement); });
+  }
+  std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
+    struct Opened : Store {
+      using Store::Write;
+    };
+    return Call(insert, [&] { return (inner_.*&Opened::Write)(insert, first, rest); });
+  }
+
+ private:
+  // A lease is let go, as that of a dead process would be taken over.
+  template <class Action>
+  std::invoke_result_t<Action> Call(const std::string& text, Action action) {
+    if (text.find(fault_.only_with) == std::string::npos || text.starts_with("DROP TABLE")) return action();
+    const int call = calls_++;
+    if (call < fault_.call || call - fault_.call >= fault_.count) return action();
+    if (fault_.after_effect && call == fault_.call) action();
+    throw Error({.what = "an injected fault", .may_pass = fault_.may_pass});
+  }
+
+  Store& inner_;
+  Fault fault_;
+  std::atomic<int> calls_ = 0;
+};
+
+}  // namespace weft
