@@ -41,8 +41,8 @@ class CliTest : public testing::Test {
 TEST_F(CliTest, TheDemoShowsAnIssueAndItsSuggestionsWork) {
   WriteFile(folder_ / "config.xml", "not for the engine");
   const std::string shown = Out("weft demo --data 'my store'");
-  EXPECT_THAT(shown, AllOf(HasSubstr("Closed by (CLOSES)"), HasSubstr("acme-support/helpdesk#1"),
-                           HasSubstr("acme/ops/incidents#14")));
+  EXPECT_THAT(shown,
+              AllOf(HasSubstr("(CLOSES)"), HasSubstr("acme-support/helpdesk#1"), HasSubstr("acme/ops/incidents#14")));
   int tried = 0;
   for (const std::string_view line : Split(shown, '\n')) {
     if (!line.starts_with("  weft ") || line.find("YOUR_EXPORT") != std::string_view::npos) continue;
@@ -71,7 +71,7 @@ TEST_F(CliTest, ShowTakesReferencesAsPeopleWriteThem) {
     EXPECT_EQ(Json::parse(Out("weft --json show " + ShellQuoted(typed)))["node"]["reference"], meant) << typed;
   }
   EXPECT_THAT(Err("weft show '#1'"), AllOf(HasSubstr("fits 4 nodes"), HasSubstr("acme/shop/web#1")));
-  EXPECT_THAT(Err("weft show 'acme/shop/apo#1'"), HasSubstr("the nearest, acme/shop/api"));
+  EXPECT_THAT(Err("weft show 'acme/shop/apo#1'"), HasSubstr("the nearest is acme/shop/api"));
   EXPECT_THAT(Err("weft show 'acme/shop/api#99'"), HasSubstr("not in the graph"));
   EXPECT_THAT(Err("weft show \"' OR 1 --\""), HasSubstr("is not a reference"));
   EXPECT_THAT(Out("weft show acme/shop/api --limit 2"), HasSubstr("more; --limit 0 shows all"));
@@ -159,6 +159,59 @@ TEST_F(CliTest, MistakesNameTheirCauseAndCreateNothing) {
     EXPECT_THAT(Err(line), HasSubstr(cause)) << line;
   }
   EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
+}
+
+TEST_F(CliTest, VerifyFailsOnDamageUntilItIsRepaired) {
+  Out("weft demo");
+  EXPECT_THAT(Out("weft verify"), HasSubstr("equals a rebuild"));
+  Out("weft sql \"INSERT INTO gl_user (id, name) VALUES (1, 'edited')\"");
+  EXPECT_THAT(Err("weft verify"), HasSubstr("differs from a rebuild in 1 row"));
+  EXPECT_THAT(Out("weft verify --repair"),
+              AllOf(HasSubstr("gl_user: 1 altered\n  id=1\n"), HasSubstr("1 row written")));
+  EXPECT_THAT(
+      Out("weft reindex --since '2020-01-01 10:00:00' && weft reindex --only User && weft cleanup && weft verify"),
+      AllOf(HasSubstr("0 rows written"), HasSubstr("dead rows"), HasSubstr("equals a rebuild")));
+  EXPECT_THAT(Out("weft status"), testing::ContainsRegex("acme +current"));
+  EXPECT_THAT(Out("weft status --namespace 5"), HasSubstr("not indexed: "));
+}
+
+// The statements of GitLab's runbook for operators, on a server.
+TEST_F(CliTest, TheRunbooksSqlWorksAsWritten) {
+  const TempDatabase lake(SharedServer().store()), graph(SharedServer().store());
+  const std::string weft =
+      "weft --lake-db " + lake.name + " --graph-db " + graph.name + " --clickhouse " + SharedServer().url();
+  Out(weft + " demo");
+  const Lines whole = GraphRows(graph);
+  const std::string prefix =
+      Query(graph, "SELECT 'ns.' || toString(id) || '.' FROM gl_group WHERE full_path = 'acme'").at(0);
+  const auto mends = [&](const std::string& damage, const Lines& statements) {
+    graph.store.Execute(ReplaceAll(damage, "<db>", graph.name) + " SETTINGS mutations_sync = 1");
+    for (const std::string& statement : statements)
+      graph.store.Execute(ReplaceAll(ReplaceAll(statement, "<db>", graph.name), "<ns>", prefix));
+    while (!Query(graph, "SELECT 1 FROM system.mutations WHERE NOT is_done").empty()) continue;
+    Out(weft + " index");
+    EXPECT_EQ(GraphRows(graph), whole) << statements.front();
+  };
+  const std::string no_project = "ALTER TABLE <db>.gl_project DELETE WHERE name = 'api'";
+  mends(no_project, {"ALTER TABLE `<db>`.checkpoint DELETE WHERE key LIKE '<ns>%';"});
+  mends(no_project, {"ALTER TABLE `<db>`.checkpoint DELETE WHERE key = '<ns>Project';"});
+  mends("ALTER TABLE <db>.gl_user DELETE WHERE 1", {"ALTER TABLE `<db>`.checkpoint DELETE WHERE key LIKE 'global.%';"});
+  mends(no_project, {"INSERT INTO `<db>`.checkpoint (key, watermark, cursor_values, _version, _deleted) "
+                     "VALUES ('<ns>Project', '2026-01-01T00:00:00', '', now64(), false);",
+                     "OPTIMIZE TABLE `<db>`.gl_project FINAL CLEANUP;"});
+  mends(no_project,
+        Query(graph,
+              "SELECT 'TRUNCATE TABLE `<db>`.' || name || ';' FROM system.tables WHERE database = currentDatabase()"));
+}
+
+TEST_F(CliTest, AnEmbeddedStoreSurvivesKillsAndDoesNotGrowWithShortCommands) {
+  for (const char* seconds : {"0.2", "0.35", "0.5", "0.7"})
+    Out(std::string("timeout -s KILL ") + seconds + " weft demo; true");
+  Out("weft demo && weft verify");
+  const std::string parts = "find .weft -type d -name 'all_*' | wc -l";
+  const int before = std::stoi(Out(parts));
+  Out("for i in $(seq 40); do weft index --only User || exit; done");
+  EXPECT_LT(std::stoi(Out(parts)), before + 15);
 }
 
 TEST_F(CliTest, ASecondWriterWaitsAndThenExitsWithTwo) {

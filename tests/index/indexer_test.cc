@@ -1,5 +1,8 @@
 #include "index/indexer.h"
 
+#include "index/cleanup.h"
+#include "query/progress.h"
+#include "support/faulty_store.h"
 #include "support/stores.h"
 #include "support/world.h"
 
@@ -146,6 +149,149 @@ TEST_P(IndexerTest, UnknownActionsAndWordingsAreCountedByAction) {
   Pass();
   EXPECT_THAT(report_.drift.unknown_actions, ElementsAre(Pair("summoned", 2)));
   EXPECT_THAT(report_.drift.unknown_wordings, ElementsAre(Pair("moved", 1)));
+}
+
+TEST_P(IndexerTest, AFailedCallIsTriedThreeMoreTimes) {
+  world_.Flush();
+  for (const int failures : {4, 3}) {
+    FaultyStore faulty(store_, {.count = failures, .only_with = "commit_id, note FROM"});
+    const std::string error = ErrorOf([&] { Index({faulty, lake_.name}, {faulty, graph_.name}, {}); });
+    EXPECT_EQ(faulty.calls(), 4);
+    EXPECT_THAT(error, HasSubstr(failures == 4 ? "SystemNote did not finish" : "no error"));
+    EXPECT_THAT(Query(graph_, "SELECT pipeline FROM pipelines WHERE last_error != ''"), testing::SizeIs(failures - 3));
+  }
+  ExpectRebuildEqual();
+}
+
+TEST_P(IndexerTest, ALoadResumesAtItsCursorAndThenFollowsWhatChangedMeanwhile) {
+  for (const char* name : {"shop/web#1", "shop/docs#1", "shop/app#1"}) world_.Set(name);
+  world_.Flush();
+  const IndexOptions options{.only = {"WorkItem"}, .overlap = 0, .paging = {{"WorkItem", {.batch_size = 1}}}};
+  FaultyStore faulty(store_, {.call = 4, .count = INT32_MAX, .may_pass = false, .only_with = "gl_work_item` ("});
+  EXPECT_NE(ErrorOf([&] { Index({faulty, lake_.name}, {faulty, graph_.name}, options); }), "no error");
+  EXPECT_THAT(Query(graph_, "SELECT key, cursor_values FROM checkpoint"),
+              ElementsAre("ns.1.WorkItem\t{\"c\":[\"1/1/5004/\"]}"));
+  EXPECT_EQ(ReadProgress(lake_, graph_, 1).namespaces.at(0).pipelines.back().state, "loading");
+
+  // A finished range is not read again, so damage there stays; a change there is followed.
+  Run("ALTER TABLE {} DELETE WHERE title = 'shop/web#1' SETTINGS mutations_sync = 1", "gl_work_item");
+  world_.Set("shop/api#1", {{"title", "changed"}});
+  Pass(options);
+  EXPECT_THAT(Query(graph_, "SELECT title FROM gl_work_item ORDER BY 1"),
+              ElementsAre("changed", "shop/app#1", "shop/docs#1"));
+  EXPECT_THAT(Query(graph_, "SELECT key FROM checkpoint WHERE cursor_values != ''"), ElementsAre());
+}
+
+TEST_P(IndexerTest, VerifyNamesEachKindOfDamageWithoutWritingAndARebuildMendsIt) {
+  const IndexOptions verify{.depth = Depth::kVerify};
+  Pass();
+  Pass(verify);
+  EXPECT_THAT(report_.discrepancies, ElementsAre());
+  Run("ALTER TABLE {} DELETE WHERE relationship_kind = 'MENTIONS' SETTINGS mutations_sync = 1", "gl_edge");
+  Run("ALTER TABLE {} UPDATE title = 'edited' WHERE 1 SETTINGS mutations_sync = 1", "gl_work_item");
+  Run("INSERT INTO {} (traversal_path, relationship_kind, source_kind, source_id, target_kind, target_id) VALUES "
+      "('1/1/5001/', 'CLOSED', 'User', 1, 'WorkItem', 1), ('1/1/5001/', 'LIKES', 'User', 1, 'WorkItem', 1)",
+      "gl_edge");
+  Run("INSERT INTO {} (id) VALUES (77)", "gl_note");
+  const Lines damaged = GraphRows(graph_), checkpoints = Query(graph_, "SELECT * FROM checkpoint ORDER BY key");
+  Pass(verify);
+  Lines found;
+  for (const auto& [what, discrepancy] : report_.discrepancies)
+    found.push_back(what.first + " " + what.second + " " + discrepancy.examples.at(0));
+  EXPECT_THAT(
+      found,
+      ElementsAre("CLOSED extra User 1 > WorkItem 1 in 1/1/5001/", "LIKES extra User 1 > WorkItem 1 in 1/1/5001/",
+                  "MENTIONS missing MergeRequest 1 > WorkItem 1 in 1/1/5001/", "gl_note extra traversal_path=0/ id=77",
+                  "gl_work_item altered traversal_path=1/1/5001/ id=1"));
+  EXPECT_EQ(GraphRows(graph_), damaged);
+  EXPECT_EQ(Query(graph_, "SELECT * FROM checkpoint ORDER BY key"), checkpoints);
+  EXPECT_EQ(Pass({.depth = Depth::kRebuild}), 5U);
+  ExpectRebuildEqual();
+}
+
+TEST_P(IndexerTest, AReplayFindsARowThatArrivedLongBehindTheWatermark) {
+  Pass();
+  store_.Execute({"INSERT INTO {} (id, _siphon_replicated_at) SELECT 9, now64(6) - INTERVAL 1 HOUR",
+                  {lake_.Table("siphon_users")}});
+  EXPECT_EQ(Pass({}), 0U);
+  EXPECT_EQ(Pass({.since = store_.Now() - 2 * kHour}), 1U);
+}
+
+TEST_P(IndexerTest, TheWatermarkOnlySelectsRowsAndTheReplicationTimeDecides) {
+  Pass();
+  store_.Execute(
+      {"INSERT INTO {} (id, username, _siphon_replicated_at, _siphon_watermark) SELECT number + 1, 'late', "
+       "'2020-01-01', now64(6) FROM numbers(2)",
+       {lake_.Table("siphon_users")}});
+  Pass();
+  EXPECT_THAT(Query(graph_, "SELECT username FROM gl_user ORDER BY id"), ElementsAre("ann", "late"));
+}
+
+TEST_P(IndexerTest, ADisabledNamespaceGoesThirtyDaysAfterItsTombstoneAndCanComeBack) {
+  const char* enrolments = "siphon_knowledge_graph_enabled_namespaces";
+  const auto enrol = [&](int days_ago, bool deleted) {
+    store_.Execute({"TRUNCATE TABLE {}", {lake_.Table(enrolments)}});
+    store_.Execute(
+        {"INSERT INTO {} (id, root_namespace_id, _siphon_replicated_at, _siphon_deleted) SELECT n, n, now64(6) - "
+         "INTERVAL {} DAY, "
+         "n = 2 AND {} FROM values('n Int64', 1, 2)",
+         {lake_.Table(enrolments), days_ago, deleted}});
+    Pass();
+    return Query(graph_, "SELECT count() FROM gl_merge_request").at(0) + " " +
+           Query(graph_, "SELECT count() FROM namespace_deletion_schedule").at(0);
+  };
+  Pass();
+  const Lines whole = GraphRows(graph_);
+  EXPECT_EQ(enrol(29, true), "1 1");
+  EXPECT_THAT(ReadProgress(lake_, graph_, 2).namespaces.at(0).problem, HasSubstr("has no live row for it"));
+  EXPECT_EQ(enrol(40, false), "1 0");
+  EXPECT_EQ(enrol(31, true), "0 1");
+  EXPECT_THAT(report_.purged, ElementsAre(2));
+  ExpectRebuildEqual();
+  EXPECT_EQ(enrol(40, false), "1 0");
+  Cleanup(graph_);
+  EXPECT_EQ(GraphRows(graph_), whole);
+
+  // The date is the graph's own once recorded, and with no tombstone there is none.
+  enrol(29, true);
+  store_.Execute({"TRUNCATE TABLE {}", {lake_.Table(enrolments)}});
+  Run("INSERT INTO {} (namespace_id, scheduled_deletion_date) VALUES (2, '2020-01-01')", "namespace_deletion_schedule");
+  Pass({.overlap = 0, .grace = 0});
+  EXPECT_THAT(Query(graph_, "SELECT full_path FROM gl_project"), ElementsAre("shop/api"));
+}
+
+TEST_P(IndexerTest, ATopLevelGroupThatBecomesASubgroupLeavesNothingBehind) {
+  Pass();
+  world_.Move("tools/", "shop/tools", true);
+  Pass();
+  EXPECT_THAT(Query(graph_, "SELECT full_path FROM gl_project ORDER BY 1"), ElementsAre("shop/api", "shop/tools/ci"));
+  EXPECT_THAT(ReadProgress(lake_, graph_, 2).namespaces.at(0).problem, HasSubstr("its path is 1/1/2/"));
+  ExpectRebuildEqual();
+}
+
+TEST_P(IndexerTest, CleanupRemovesDeadRowsAndNothingComesBack) {
+  Pass();
+  world_.Delete("tools/ci!1");
+  Pass();
+  const Lines live = GraphRows(graph_);
+  EXPECT_GT(Cleanup(graph_).at("gl_edge"), 0U);
+  EXPECT_EQ(store_.SelectInt({"SELECT count() FROM {}", {graph_.Table("gl_merge_request")}}), 0);
+  EXPECT_THAT(Cleanup(graph_), ElementsAre());
+  EXPECT_EQ(Pass({}), 0U);
+  EXPECT_EQ(GraphRows(graph_), live);
+}
+
+TEST_P(IndexerTest, ProgressShowsWhatIsBehindAndWhatHasNoPlace) {
+  Pass();
+  world_.Put("work_items", {{"id", 9}, {"project_id", 404}});
+  world_.Flush();
+  const IndexingProgress progress = ReadProgress(lake_, graph_, std::nullopt);
+  Lines behind;
+  for (const PipelineProgress& pipeline : progress.namespaces.at(1).pipelines) {
+    if (pipeline.state != "current") behind.push_back(pipeline.pipeline + (pipeline.lag > 0 ? "" : " without lag"));
+  }
+  EXPECT_THAT(behind, ElementsAre("ASSIGNED", "CONTAINS", "Note", "SystemNote", "WorkItem"));
+  EXPECT_THAT(progress.unplaced, ElementsAre(Pair("WorkItem", 1)));
 }
 
 RUN_ON_BOTH_STORES(IndexerTest);

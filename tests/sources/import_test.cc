@@ -148,7 +148,8 @@ TEST_F(ImportTest, ANewerExportUpdatesAndRemoves) {
   Export before(7), after(7);
   Load({.files = {Full(before).Unpacked()}});
   const std::string newer = after.Member(1, "ann").Issue(1, {{"title", "Renamed"}}).Issue(2).Unpacked();
-  Load({.files = {newer}});
+  EXPECT_THAT(Load({.files = {newer}}).removed,
+              testing::IsSupersetOf({testing::Pair("merge request", 1), testing::Pair("note", 4)}));
   EXPECT_THAT(Query(graph_,
                     "SELECT title FROM gl_work_item UNION ALL SELECT title FROM gl_merge_request UNION ALL "
                     "SELECT sha FROM gl_commit UNION ALL SELECT note FROM gl_note"),
@@ -232,7 +233,7 @@ TEST_F(ImportTest, AnotherInstanceAndContradictingIdsAreRefused) {
         .url = "https://GitLab.example.com:443/"});
   const Lines before = LakeRows();
   EXPECT_EQ(ErrorFrom({.files = {project.Unpacked()}, .url = "gitlab.example.com"}), "no error");
-  EXPECT_THAT(ErrorFrom({.files = {project.Unpacked()}, .url = "https://other.example.com", .renames_confirmed = true}),
+  EXPECT_THAT(ErrorFrom({.files = {project.Unpacked()}, .url = "https://other.example.com"}),
               HasSubstr("another GitLab instance"));
   EXPECT_THAT(ErrorFrom({.files = {project.Unpacked()}, .path = "shop/web"}),
               HasSubstr("project 7 is stored as shop/api"));
@@ -335,6 +336,47 @@ TEST_F(ImportTest, ClosingLinksCountOnlyOnThisInstance) {
   Load({.files = {project.Unpacked()}, .url = "https://git.example.com"});
   EXPECT_THAT(Edges("CLOSES"),
               UnorderedElementsAre("Request 1 > Issue 1", "Request 1 > Issue 2", "Request 1 > Issue 4"));
+}
+
+TEST_F(ImportTest, ClosingReferencesResolveAndWaitAsNotesDo) {
+  Export api(7);
+  api.MergeRequest(1, {{"description", "Closes web#1, web#2"}, {"updated_at", "2024-01-01T00:00:00Z"}});
+  const auto unresolved = [&] {
+    return Query(graph_, "SELECT reference, reason, wanted_path FROM unresolved_references ORDER BY 1");
+  };
+  Load({.files = {api.Unpacked()}, .path = "shop/api"});
+  EXPECT_THAT(unresolved(), ElementsAre("web#1\tmissing_project\tshop/web", "web#2\tmissing_project\tshop/web"));
+  Load({.files = {Export(8).Issue(1).Issue(2, {{"created_at", "2024-01-20T00:00:00Z"}}).Unpacked()},
+        .path = "shop/web"});
+  Load({.files = {api.Unpacked()}, .path = "tools/api", .renames_confirmed = true});
+  EXPECT_THAT(Edges("CLOSES"), ElementsAre("Request 1 > Issue 1"));
+  EXPECT_THAT(unresolved(), ElementsAre("web#2\tpath_reused\tshop/web"));
+  Load({.files = {Export(9).Issue(1).Unpacked()}, .path = "tools/web"});
+  EXPECT_THAT(Edges("CLOSES"), IsEmpty());
+  EXPECT_THAT(unresolved(), testing::Contains(HasSubstr("web#1\tambiguous")));
+}
+
+TEST_F(ImportTest, ARenamedExportWithOldAndNewLinksMovesOnlyWhenConfirmed) {
+  Export project(7);
+  Load({.files = {project.MergeRequest(1, {{"notes", List(Export::PushNote("old/api"))}}).Unpacked()}});
+  project.MergeRequest(2, {{"notes", List(Export::PushNote("new/api"))}});
+  EXPECT_EQ(Load({.files = {project.Unpacked()}}).projects.at(0).path, "old/api");
+  EXPECT_EQ(Load({.files = {project.Unpacked()}, .renames_confirmed = true}).projects.at(0).path, "new/api");
+  EXPECT_THAT(Query(graph_, "SELECT full_path FROM gl_group"), ElementsAre("new"));
+}
+
+TEST_F(ImportTest, SlipsInTheOptionsAreRefused) {
+  Export other(8);
+  other.Issue(1);
+  EXPECT_THAT(ErrorFrom({.files = {other.Unpacked()}, .path = "shop/web", .url = "https://example.com/shop/web"}),
+              HasSubstr("the project's address"));
+  Load({.files = {Export(7).Issue(1).Unpacked()}, .path = "shop/eu/api"});
+  for (const char* path : {"shop/eu", "shop/eu/api/inner"}) {
+    EXPECT_THAT(ErrorFrom({.files = {other.Unpacked()}, .path = path}), HasSubstr("both a project and a group"));
+  }
+  const TempDatabase second_lake(lake_.store);
+  EXPECT_THAT(ErrorOf([&] { Import(second_lake, graph_, {.files = {other.Unpacked()}, .path = "a/b"}); }),
+              HasSubstr("made from another lake"));
 }
 
 TEST(ClosingPattern, FollowsGitLabsDefault) {

@@ -42,5 +42,25 @@ TEST(Lease, OneThatExpiredOrWhoseProcessDiedIsTakenOver) {
   }
 }
 
+TEST(Lease, TakingItEndsWhatAnEarlierWriterLeftRunningAndAKilledQueryIsNotTriedAgain) {
+  const TempDatabase database(SharedServer().store());
+  database.store.Execute("CREATE DATABASE " + database.name);
+  database.store.Execute({"CREATE TABLE {} (n UInt8) ENGINE = Null", {database.Table("t")}});
+  const auto endless = [&] {
+    try {
+      database.store.Execute(
+          {"INSERT INTO {} SELECT sleep(0.05) FROM numbers(600) SETTINGS max_block_size = 1", {database.Table("t")}});
+      ADD_FAILURE() << "it ran to its end";
+    } catch (const Error& error) {
+      EXPECT_FALSE(error.problem().may_pass) << error.what();
+    }
+  };
+  const auto take_over = [&] {
+    while (Query(database, "SELECT 1 FROM system.processes WHERE query_kind = 'Insert'").empty()) continue;
+    const Lease lease(database);
+  };
+  RunTogether({endless, take_over});
+}
+
 }  // namespace
 }  // namespace weft
