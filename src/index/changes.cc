@@ -15,20 +15,23 @@ Changes::Changes(LakeReader& lake, std::set<std::string> tables, Micros since, c
                                 {lake.Versions(kProjectPaths), lake.Versions(kNamespacePaths), UnderRoots(roots)}}));
 }
 
+Ids Changes::ArrivedIds(const std::string& table) const {
+  if (!Touches(table)) return {};
+  return lake_.store().SelectIds({"SELECT {} FROM {}", {GetLakeTable(table).key.front(), Arrived(table)}});
+}
+
 Ids Changes::Values(const std::string& table, const Sql& expression, const Sql& where) const {
   if (!Touches(table)) return {};
   return lake_.store().SelectIds(
-      {"SELECT DISTINCT {0} FROM {1} WHERE ({0}) IS NOT NULL AND ({2})", {expression, Rows(table), where}});
+      {"SELECT DISTINCT {0} FROM {1} WHERE {2} AND ({0}) IS NOT NULL AND ({3})",
+       {expression, lake_.Versions(table), Sql::In(GetLakeTable(table).key.front(), ArrivedIds(table)), where}});
 }
 
 const Ids& Changes::Nodes(const NodeType& type) {
   const std::lock_guard lock(mutex_);
   if (const auto known = nodes_.find(&type); known != nodes_.end()) return known->second;
-  Ids ids = type.global() ? Ids() : NodesIn(lake_, type, places_);
-  if (Touches(type.source)) {
-    ids = Union(ids, lake_.store().SelectIds({"SELECT id FROM {}", {Arrived(type.source)}}));
-  }
-  return nodes_[&type] = std::move(ids);
+  const Ids ids = type.global() ? Ids() : NodesIn(lake_, type, places_);
+  return nodes_[&type] = Union(ids, ArrivedIds(type.source));
 }
 
 Ids Changes::NodesWithSides(const NodeType& type) {

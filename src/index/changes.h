@@ -21,10 +21,10 @@ class Changes {
   // The places that appeared, moved or went.
   [[nodiscard]] const Ids& places() const { return places_; }
 
-  // For FROM: the table's new versions, and every stored version of the same rows.
+  // The table's new versions: for FROM, and by the first column of their key.
   [[nodiscard]] Sql Arrived(const std::string& table) const { return lake_.Arrived(table, since_); }
-  [[nodiscard]] Sql Rows(const std::string& table) const { return lake_.Changed(table, since_); }
-  // The values of `expression` in those rows.
+  [[nodiscard]] Ids ArrivedIds(const std::string& table) const;
+  // The values of `expression` in every stored version of those rows.
   [[nodiscard]] Ids Values(const std::string& table, const Sql& expression, const Sql& where = "true") const;
 
   // The nodes whose row or place changed, and with them perhaps their existence.

@@ -19,8 +19,9 @@ class RulePipeline : public PipelineRun {
   void Update(Changes& changes, NodeSets owners, const Ids& roots) override;
 
  private:
-  void WriteNodes(const Sql& paths, const Selection& selection);
-  void WriteEdges(const Sql& paths, const Selection& selection);
+  void WriteNodes(const Sql& paths, const NodeSets* owners, const Selection& selection);
+  void WriteEdges(const Sql& paths, const NodeSets* owners, const Selection& selection);
+  [[nodiscard]] Selection Select(const Ids& roots, NodeSets owners) const;
   [[nodiscard]] Ids Referrers(const EdgeRule& rule, Changes& changes) const;
 
   const Pass& pass_;

@@ -10,6 +10,12 @@ constexpr std::uint64_t kSmallTable = 50'000;
 
 }  // namespace
 
+RowFilter RowFilter::OnId(const Sql& id_condition) {
+  RowFilter filter(id_condition);
+  filter.on_key = true;
+  return filter;
+}
+
 LakeReader::LakeReader(Database lake) : lake_(std::move(lake)) {
   // A view or a distributed table has no row count, and is taken to be large.
   const Sql catalog(
@@ -88,12 +94,15 @@ Sql LakeReader::Live(std::string_view table) {
   return {"({} UNION ALL {})", {live(Versions(table), {"NOT ({})", {repeated}}), live(Newest(declared, repeated))}};
 }
 
-Sql LakeReader::Live(std::string_view table, const Sql& condition) {
+Sql LakeReader::Live(std::string_view table, const RowFilter& filter) {
+  const Sql& condition = filter.condition;
+  if (condition.empty()) return Live(table);
   if (Size(table) <= kSmallTable || Surveyed(table)) return {"(SELECT * FROM {} WHERE {})", {Live(table), condition}};
   const LakeTable& declared = GetLakeTable(table);
   // Some version meeting the condition makes a row a candidate; its newest version decides.
   const Sql candidates("{0} IN (SELECT {0} FROM {1} WHERE {2})", {declared.key.front(), Versions(table), condition});
-  return {"(SELECT * FROM {} WHERE NOT {} AND ({}))", {Newest(declared, candidates), declared.deleted, condition}};
+  return {"(SELECT * FROM {} WHERE NOT {} AND ({}))",
+          {Newest(declared, filter.on_key ? condition : candidates), declared.deleted, condition}};
 }
 
 Sql LakeReader::After(const LakeTable& table, Micros since) const {
@@ -103,11 +112,6 @@ Sql LakeReader::After(const LakeTable& table, Micros since) const {
 
 Sql LakeReader::Arrived(std::string_view table, Micros since) const {
   return {"(SELECT * FROM {} WHERE {})", {Versions(table), After(GetLakeTable(table), since)}};
-}
-
-Sql LakeReader::Changed(std::string_view table, Micros since) const {
-  return {"(SELECT * FROM {0} WHERE {1} IN (SELECT {1} FROM {2}))",
-          {Versions(table), GetLakeTable(table).key.front(), Arrived(table, since)}};
 }
 
 std::set<std::string> LakeReader::ChangedTables(const std::set<std::string>& tables, Micros since) const {

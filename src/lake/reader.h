@@ -18,6 +18,20 @@
 
 namespace weft {
 
+// Which rows to read. An empty condition takes all.
+struct RowFilter {
+  RowFilter() = default;
+  RowFilter(Sql any_condition) : condition(std::move(any_condition)) {}
+  RowFilter(const char* any_condition) : condition(any_condition) {}
+  RowFilter(std::string_view format, std::initializer_list<Sql> parts) : condition(format, parts) {}
+
+  // All versions of a row agree on its key, which saves a scan.
+  static RowFilter OnId(const Sql& id_condition);
+
+  Sql condition;
+  bool on_key = false;
+};
+
 // Knows the lake's tables as they were when it was made. Thread-safe.
 class LakeReader {
  public:
@@ -35,14 +49,12 @@ class LakeReader {
   // These are for FROM.
   // Every live row.
   Sql Live(std::string_view table);
-  // The live rows that meet `condition`, at a cost that follows their number.
-  Sql Live(std::string_view table, const Sql& condition);
+  // The live rows that meet the filter, at a cost that follows their number.
+  Sql Live(std::string_view table, const RowFilter& filter);
   // Every stored version, tombstones too.
   [[nodiscard]] Sql Versions(std::string_view table) const;
   // The versions that reached the lake after `since`.
   [[nodiscard]] Sql Arrived(std::string_view table, Micros since) const;
-  // Those, and the older stored versions of the same rows.
-  [[nodiscard]] Sql Changed(std::string_view table, Micros since) const;
 
   // Those of `tables` that gained a version after `since`.
   [[nodiscard]] std::set<std::string> ChangedTables(const std::set<std::string>& tables, Micros since) const;

@@ -7,19 +7,15 @@
 namespace weft {
 namespace {
 
-Sql LiveRows(LakeReader& lake, const std::string& table, const Sql& condition) {
-  return condition.empty() ? lake.Live(table) : lake.Live(table, condition);
-}
-
 // `column IN (...)`, or nothing if all owners are selected.
 Sql OwnerCondition(const Selection& selection, const NodeType& type, const std::string& column) {
   if (!selection.owners) return {};
-  return {"{} IN {}", {column, Sql::Set(IdsOf(*selection.owners, type))}};
+  return Sql::In(column, IdsOf(*selection.owners, type));
 }
 
 // The same for a node's own rows. Naming their places lets the engine skip the rest unread.
-Sql NodeCondition(const Selection& selection, const NodeType& type) {
-  if (selection.owners || selection.within.empty()) return OwnerCondition(selection, type, "id");
+RowFilter NodeCondition(const Selection& selection, const NodeType& type) {
+  if (selection.owners || selection.within.empty()) return RowFilter::OnId(OwnerCondition(selection, type, "id"));
   return {"{} IN {}", {type.place, selection.within}};
 }
 
@@ -28,7 +24,8 @@ Sql JoinPlaces(const NodeType& node, const Selection& selection) {
 }
 
 // Nothing if `uses` names none of the side's columns. Of several rows for one node, the newest is taken whole.
-Sql JoinSide(LakeReader& lake, const NodeType& node, const Side& side, const Sql& condition, const std::string& uses) {
+Sql JoinSide(LakeReader& lake, const NodeType& node, const Side& side, const RowFilter& filter,
+             const std::string& uses) {
   const LakeTable& table = GetLakeTable(side.source);
   std::vector<Sql> columns;
   for (const ColumnSpec& column : table.columns) {
@@ -36,26 +33,27 @@ Sql JoinSide(LakeReader& lake, const NodeType& node, const Side& side, const Sql
     if (uses.find(name) != std::string::npos) columns.push_back({"toNullable({}) AS {}", {column.name, name}});
   }
   if (columns.empty()) return {};
+  const Sql& condition = filter.condition;
   const Sql matching = condition.empty() ? Sql()
                                          : Sql("{} IN (SELECT id FROM {} WHERE {})",
                                                {side.match, lake.Versions(node.source), condition});
   return {
       "LEFT JOIN (SELECT {0} AS _{1}_of, {2} FROM {3} WHERE {4} ORDER BY {5} DESC, {6} DESC LIMIT 1 BY {0}) "
       "AS _{1} ON _{1}_of = id",
-      {side.match, side.name, Sql::Join(columns, ", "), LiveRows(lake, side.source, matching), side.where,
-       table.version, table.key.front()}};
+      {side.match, side.name, Sql::Join(columns, ", "), lake.Live(side.source, matching), side.where, table.version,
+       table.key.front()}};
 }
 
 Sql OtherEndExists(LakeReader& lake, const EdgeRule& rule, const Selection& selection) {
   const NodeType& other = rule.type->other();
-  // With few owners, only the ends that they name are looked up.
+  // With few owners and many possible ends, only the ends that they name are looked up.
   Sql named;
-  if (selection.owners && !NamesSide(rule.other_id)) {
+  if (selection.owners && !NamesSide(rule.other_id) && lake.Size(other.source) > lake.Size(rule.source()) / 100) {
     named = {
         "id IN (SELECT {} FROM {} WHERE {})",
         {rule.other_id, lake.Versions(rule.source()), OwnerCondition(selection, rule.type->owner(), rule.owner_id)}};
   }
-  const Sql existing("{} AND {}", {FromNodeRows(lake, other, named, ""),
+  const Sql existing("{} AND {}", {FromNodeRows(lake, other, RowFilter::OnId(named), ""),
                                    other.global() ? "true" : Sql("{} IN {}", {other.place, selection.enabled})});
   if (!rule.same_place) return {"{} IN (SELECT id {})", {rule.other_id, existing}};
   return {"(assumeNotNull({}), _place) IN (SELECT id, {} {})", {rule.other_id, other.place, existing}};
@@ -65,7 +63,7 @@ Sql SelectSupports(LakeReader& lake, const EdgeRule& rule, const Selection& sele
   const EdgeType& type = *rule.type;
   const NodeType& owner = type.owner();
   Sql join = JoinPlaces(owner, selection);
-  Sql owned = NodeCondition(selection, owner);
+  RowFilter owned = NodeCondition(selection, owner);
   if (!rule.link_table.empty()) {
     join = {"JOIN (SELECT id AS _owner, _place, _path {}) AS _owners ON _owner = {}",
             {FromNodeRows(lake, owner, owned, "", join), rule.owner_id}};
@@ -84,20 +82,19 @@ Sql SelectSupports(LakeReader& lake, const EdgeRule& rule, const Selection& sele
 
 }  // namespace
 
-Sql FromNodeRows(LakeReader& lake, const NodeType& node, const Sql& condition, const std::string& uses,
+Sql FromNodeRows(LakeReader& lake, const NodeType& node, const RowFilter& filter, const std::string& uses,
                  const Sql& join) {
   std::vector<Sql> joins = {join};
-  for (const Side& side : node.sides) joins.push_back(JoinSide(lake, node, side, condition, uses));
-  return {"FROM {} AS _rows {} WHERE ({})",
-          {LiveRows(lake, node.source, condition), Sql::Join(joins, " "), node.where}};
+  for (const Side& side : node.sides) joins.push_back(JoinSide(lake, node, side, filter, uses));
+  return {"FROM {} AS _rows {} WHERE ({})", {lake.Live(node.source, filter), Sql::Join(joins, " "), node.where}};
 }
 
-Sql FromRuleRows(LakeReader& lake, const EdgeRule& rule, const Sql& condition, const Sql& join) {
+Sql FromRuleRows(LakeReader& lake, const EdgeRule& rule, const RowFilter& filter, const Sql& join) {
   if (!rule.link_table.empty()) {
-    return {"FROM {} AS _rows {} WHERE ({})", {LiveRows(lake, rule.link_table, condition), join, rule.where}};
+    return {"FROM {} AS _rows {} WHERE ({})", {lake.Live(rule.link_table, filter), join, rule.where}};
   }
   const std::string uses = Join({rule.other_id, rule.where, rule.at, rule.link_type});
-  return {"{} AND ({})", {FromNodeRows(lake, rule.type->owner(), condition, uses, join), rule.where}};
+  return {"{} AND ({})", {FromNodeRows(lake, rule.type->owner(), filter, uses, join), rule.where}};
 }
 
 Sql SelectNodes(LakeReader& lake, const NodeType& node, const Selection& selection) {

@@ -25,10 +25,10 @@ Sql SelectNodes(LakeReader& lake, const NodeType& node, const Selection& selecti
 Sql SelectEdges(LakeReader& lake, const Pipeline& pipeline, const Selection& selection);
 
 // `FROM ... WHERE ...` over the live rows of a node type or of a rule, in which the expressions that `uses` holds
-// can be evaluated. An empty `condition` takes all rows; any other must not name a side table.
-Sql FromNodeRows(LakeReader& lake, const NodeType& node, const Sql& condition, const std::string& uses,
+// can be evaluated. The filter must not name a side table.
+Sql FromNodeRows(LakeReader& lake, const NodeType& node, const RowFilter& filter, const std::string& uses,
                  const Sql& join = {});
-Sql FromRuleRows(LakeReader& lake, const EdgeRule& rule, const Sql& condition, const Sql& join = {});
+Sql FromRuleRows(LakeReader& lake, const EdgeRule& rule, const RowFilter& filter, const Sql& join = {});
 
 // The lake tables whose changes can change what the pipeline derives.
 std::set<std::string> SourcesOf(const Pipeline& pipeline);

@@ -124,4 +124,13 @@ Sql IsOfType(const EdgeType& type) {
           {type.kind, type.from->name, type.to->name}};
 }
 
+Sql IsOfTypes(const std::vector<const EdgeType*>& types) {
+  std::vector<Sql> kinds = {"''"}, each;
+  for (const EdgeType* type : types) {
+    kinds.emplace_back("'" + type->kind + "'");
+    each.push_back(IsOfType(*type));
+  }
+  return {"(relationship_kind IN ({}) AND {})", {Sql::Join(kinds, ", "), Sql::Any(each)}};
+}
+
 }  // namespace weft

@@ -31,5 +31,7 @@ std::vector<const VersionedTable*> GraphTables(const Ontology& ontology);
 
 // A condition on gl_edge.
 Sql IsOfType(const EdgeType& type);
+// The same as Sql::Any of those, behind one quick test of the kind.
+Sql IsOfTypes(const std::vector<const EdgeType*>& types);
 
 }  // namespace weft

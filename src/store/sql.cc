@@ -68,6 +68,11 @@ Sql Sql::Set(const std::vector<std::string>& texts) {
   return {"(SELECT value FROM {})", {Table(rows)}};
 }
 
+Sql Sql::In(const Sql& column, const Ids& ids) {
+  if (ids.empty()) return "false";
+  return {"({0} >= {1} AND {0} <= {2} AND {0} IN {3})", {column, ids.front(), ids.back(), Set(ids)}};
+}
+
 Sql Sql::Table(BlockWriter& rows) { return Table(Structure(rows.columns()), rows.Take()); }
 
 Sql Sql::Table(std::string structure, std::string native) { return Bind(std::move(structure), std::move(native)); }

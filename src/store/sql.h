@@ -39,6 +39,8 @@ class Sql {
   // For the right of IN. Any size.
   static Sql Set(const Ids& ids);
   static Sql Set(const std::vector<std::string>& texts);
+  // `column IN ids`, behind a test of their range, which is far cheaper and rules out most rows where ids are recent.
+  static Sql In(const Sql& column, const Ids& ids);
   // For FROM or the right of IN. Takes the writer's rows.
   static Sql Table(BlockWriter& rows);
   static Sql Table(std::string structure, std::string native);

@@ -26,7 +26,7 @@ std::string Definition(const Database& database, const VersionedTable& table) {
 
 // A tombstone counts: a row that comes back must outrank it.
 bool HoldsAny(const Database& database, const VersionedTable& table, const Sql& scope) {
-  return database.store.SelectInt({"SELECT 1 FROM {} WHERE {} LIMIT 1", {database.Table(table.name), scope}}) != 0;
+  return database.store.SelectInt({"SELECT 1 FROM {} PREWHERE {} LIMIT 1", {database.Table(table.name), scope}}) != 0;
 }
 
 // Both sides of a comparison must hash the same types.
@@ -50,7 +50,7 @@ std::uint64_t WriteDifference(const Database& database, const VersionedTable& ta
   // At equal versions the engine keeps the later insert. A hash of 0 stands for "not live" on either side.
   const Sql stored(
       "SELECT {0}, argMax(if({1}, 0, {2}), ({3}, _block_number)) AS _stored, max({3}) AS _newest "
-      "FROM {4} WHERE {5} GROUP BY {0}",
+      "FROM {4} PREWHERE {5} GROUP BY {0}",
       {key, table.deleted, hash, table.version, database.Table(table.name), scope});
   const Sql differing(
       "(SELECT * FROM (SELECT *, materialize({}) AS _wanted FROM ({})) AS _new FULL JOIN ({}) AS _old USING ({}) "

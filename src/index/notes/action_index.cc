@@ -14,12 +14,9 @@ void ActionIndex::Look(const Column& notes, std::size_t rows, std::vector<Action
   }
 }
 
-void ActionIndex::Load(LakeReader& lake, const Sql& notes) {
+void ActionIndex::Load(LakeReader& lake, const Ids* notes) {
   if (lake.Size(kNoteMetadata) == 0) return;
-  const Sql rows =
-      notes.empty()
-          ? lake.Live(kNoteMetadata)
-          : lake.Live(kNoteMetadata, {"note_id IN (SELECT id FROM {} WHERE {})", {lake.Versions(kNotes), notes}});
+  const Sql rows = lake.Live(kNoteMetadata, notes == nullptr ? Sql() : Sql::In("note_id", *notes));
   std::vector<Id> described_twice;
   std::vector<Action> actions;
   lake.store().ForEachBlock({"SELECT note_id, toLowCardinality(ifNull(action, '')) FROM {}", {rows}},

@@ -19,8 +19,8 @@ constexpr const char* kNoteMetadata = "siphon_system_note_metadata";
 // A byte a note, in pages of neighbouring ids. The engine's join of the same two tables takes many times as long.
 class ActionIndex {
  public:
-  // `notes` is a condition on the notes to cover; empty for all.
-  void Load(LakeReader& lake, const Sql& notes);
+  // `notes` is null for all.
+  void Load(LakeReader& lake, const Ids* notes);
 
   // A block at a time, so that the cache misses overlap.
   void Look(const Column& notes, std::size_t rows, std::vector<Action>& actions) const;

@@ -32,13 +32,10 @@ class Finder {
   // A note, its action or a node's side row changed.
   void FollowEvidence() {
     // Comments count too, since a system note's tombstone need not say that it was one.
-    std::vector<Sql> notes;
-    if (changes_.Touches(kNotes)) notes.push_back({"SELECT id FROM {}", {changes_.Arrived(kNotes)}});
-    if (changes_.Touches(kNoteMetadata)) notes.push_back({"SELECT note_id FROM {}", {changes_.Rows(kNoteMetadata)}});
-    if (!notes.empty()) {
-      Merge(owners_, OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE id IN ({}))",
-                                           {pass_.lake.Versions(kNotes), Sql::Join(notes, " UNION ALL ")}}));
-    }
+    const Ids notes = Union(changes_.ArrivedIds(kNotes), changes_.Values(kNoteMetadata, "note_id"));
+    if (!notes.empty())
+      Merge(owners_,
+            OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE {})", {pass_.lake.Versions(kNotes), Sql::In("id", notes)}}));
     Merge(owners_, pass_.ontology.Node("MergeRequest"), changes_.Values(kUnresolvedClosings, "merge_request_id"));
     std::set<const NodeType*> with_own_rules;
     for (const EdgeRule* rule : pipeline_.rules) {

@@ -70,10 +70,9 @@ EvidenceReader::EvidenceReader(const Pass& pass, const Pipeline& pipeline, const
 
 void EvidenceReader::Read(const NodeSets* owners) {
   owners_ = owners;
-  const Sql notes = owners == nullptr ? Sql() : NotesOf(pass_, *owners);
   ActionIndex actions;
-  Prepare(notes, actions);
-  if (options_.enabled && pass_.lake.Size(kNotes) > 0) ReadNotes(notes, actions);
+  const RowFilter notes = Prepare(actions);
+  if (options_.enabled && pass_.lake.Size(kNotes) > 0 && notes.condition.text() != "false") ReadNotes(notes, actions);
   for (const EdgeRule* rule : pipeline_.rules) ReadRule(*rule);
   Flush();
 
@@ -88,18 +87,25 @@ void EvidenceReader::Read(const NodeSets* owners) {
   for (const auto& [action, count] : actions.unknown()) drift_.unknown_actions[action] += count;
 }
 
-// Loads what must be at hand before the first note is read.
-void EvidenceReader::Prepare(const Sql& notes, ActionIndex& actions) {
-  std::vector<std::function<void()>> loads;
-  if (options_.enabled && options_.mode != NoteMode::kBody)
-    loads.emplace_back([&] { actions.Load(pass_.lake, notes); });
+// Loads what must be at hand before the first note is read, and says which notes to read.
+RowFilter EvidenceReader::Prepare(ActionIndex& actions) {
+  const bool with_actions = options_.enabled && options_.mode != NoteMode::kBody;
   if (owners_ != nullptr) {
     for (const auto& [type, ids] : *owners_) {
       for (const Id id : type->is_commit() ? Ids() : ids) nodes_.Want(*type, id);
     }
-    loads.emplace_back([&] { nodes_.Fetch(); });
-    return RunTogether(loads);
+    Ids notes;
+    const auto find_notes = [&] {
+      if (!options_.enabled) return;
+      notes = pass_.lake.store().SelectIds(
+          {"SELECT id FROM {} WHERE {}", {pass_.lake.Versions(kNotes), NotesOf(pass_, *owners_)}});
+      if (with_actions && !notes.empty()) actions.Load(pass_.lake, &notes);
+    };
+    RunTogether({find_notes, [&] { nodes_.Fetch(); }});
+    return RowFilter::OnId(Sql::In("id", notes));
   }
+  std::vector<std::function<void()>> loads;
+  if (with_actions) loads.emplace_back([&] { actions.Load(pass_.lake, nullptr); });
   if (options_.enabled) loads.emplace_back([&] { pass_.lake.Survey(kNotes); });
   for (const NodeType& type : pass_.ontology.nodes()) {
     const auto has_end = [&](const EdgeType* edge) { return edge->from == &type || edge->to == &type; };
@@ -107,14 +113,15 @@ void EvidenceReader::Prepare(const Sql& notes, ActionIndex& actions) {
       loads.emplace_back([&] { nodes_.LoadAll(type); });
   }
   RunTogether(loads);
+  return {};
 }
 
 // Bodies are not filtered in the engine: testing one there costs about as much as sending it.
-void EvidenceReader::ReadNotes(const Sql& notes, const ActionIndex& actions) {
+void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& actions) {
   const Sql select(
       "SELECT id, toLowCardinality(noteable_type), noteable_id, {}, author_id, created_at, commit_id, note "
-      "FROM {} WHERE system",
-      {NotePlace(pass_), notes.empty() ? pass_.lake.Live(kNotes) : pass_.lake.Live(kNotes, notes)});
+      "FROM {} WHERE system AND {}",
+      {NotePlace(pass_), pass_.lake.Live(kNotes, notes), owners_ == nullptr ? "true" : NotesOf(pass_, *owners_)});
   std::vector<const NodeType*> types;
   std::vector<Action> of_row;
   pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
@@ -134,12 +141,13 @@ void EvidenceReader::ReadNotes(const Sql& notes, const ActionIndex& actions) {
 void EvidenceReader::ReadRule(const EdgeRule& rule) {
   const bool to_commit = rule.type->other().is_commit();
   if (pass_.lake.Size(rule.source()) == 0 || (out_.hearing_witnesses() && !to_commit)) return;
-  Sql owned;
+  RowFilter owned;
   if (owners_ != nullptr) {
     const Ids& ids = IdsOf(*owners_, rule.type->owner());
     if (ids.empty()) return;
-    owned = {rule.type->is_relation() ? "({0} IN {2} OR {1} IN {2})" : "{0} IN {2}",
-             {rule.owner_id, rule.other_id, Sql::Set(ids)}};
+    owned = Sql::In(rule.owner_id, ids);
+    if (rule.type->is_relation()) owned = Sql::Any({owned.condition, Sql::In(rule.other_id, ids)});
+    owned.on_key = rule.link_table.empty();
   }
   const Sql select(
       "SELECT {0}, {1}, {2}, toUnixTimestamp64Micro(CAST({3} AS Nullable(DateTime64(6)))){4} {5} "

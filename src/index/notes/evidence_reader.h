@@ -32,8 +32,8 @@ class EvidenceReader {
     CommitDetails details;
   };
 
-  void Prepare(const Sql& notes, ActionIndex& actions);
-  void ReadNotes(const Sql& notes, const ActionIndex& actions);
+  RowFilter Prepare(ActionIndex& actions);
+  void ReadNotes(const RowFilter& notes, const ActionIndex& actions);
   void ReadRule(const EdgeRule& rule);
   void ReadUnresolvedClosings();
   void Take(const SystemNote& note);

@@ -30,14 +30,14 @@ const Node* NodeIndex::Find(const NodeType& type, PlaceIndex place, std::int32_t
   return found == known.by_iid[place].end() ? nullptr : &known.nodes[found->second];
 }
 
-void NodeIndex::Load(const NodeType& type, const Sql& condition) {
+void NodeIndex::Load(const NodeType& type, const RowFilter& filter) {
   if (pass_.lake.Size(type.source) == 0) return;
   OfType& known = types_[type.rank];
   const bool numbered = !type.ValueOf("iid", "").empty();
   if (numbered) known.by_iid.resize(pass_.places.all().size());
   const Sql select("SELECT id, {}, {}, {}, {} {}",
                    {type.global() ? "0" : type.place, type.ValueOf("iid", "0"), numbered ? "created_at" : "0",
-                    type.name == "MergeRequest" ? "state_id = 3" : "0", FromNodeRows(pass_.lake, type, condition, "")});
+                    type.name == "MergeRequest" ? "state_id = 3" : "0", FromNodeRows(pass_.lake, type, filter, "")});
   pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
     for (std::size_t row = 0; row < block.rows; ++row) {
       if (row + kLookAhead < block.rows) known.by_id.prefetch(block[0].Int(row + kLookAhead));
@@ -75,18 +75,16 @@ void NodeIndex::Fetch() {
   for (const NodeType& type : pass_.ontology.nodes()) {
     OfType& known = types_[type.rank];
     std::erase_if(known.wanted_ids, [&](Id id) { return known.by_id.contains(id); });
-    std::vector<Sql> wanted;
-    if (!known.wanted_ids.empty())
-      wanted.push_back({"id IN {}", {Sql::Set(ToIds(std::exchange(known.wanted_ids, {})))}});
+    const Ids ids = ToIds(std::exchange(known.wanted_ids, {}));
+    if (!ids.empty()) Load(type, RowFilter::OnId(Sql::In("id", ids)));
     BlockWriter pairs({{"place", "Int64"}, {"iid", "Int64"}});
     for (const Id key : ToIds(std::exchange(known.wanted_iids, {}))) {
       pairs[0].Add(pass_.places[key >> 31].key);
       pairs[1].Add(key & std::numeric_limits<std::int32_t>::max());
     }
     if (pairs.rows() > 0) {
-      wanted.push_back({"({}, ifNull({}, 0)) IN {}", {type.place, type.ValueOf("iid", "0"), Sql::Table(pairs)}});
+      Load(type, {"({}, ifNull({}, 0)) IN {}", {type.place, type.ValueOf("iid", "0"), Sql::Table(pairs)}});
     }
-    if (!wanted.empty()) Load(type, Sql::Any(wanted));
   }
 }
 

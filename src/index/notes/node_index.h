@@ -49,7 +49,7 @@ class NodeIndex {
   };
 
   static Id IidKey(PlaceIndex place, std::int32_t iid) { return Id{place} << 31 | iid; }
-  void Load(const NodeType& type, const Sql& condition);
+  void Load(const NodeType& type, const RowFilter& filter);
 
   const Pass& pass_;
   std::vector<OfType> types_;

@@ -80,18 +80,24 @@ Sql StoredRows::EdgesTouching(const NodeSets& nodes, bool as_owner) const {
       types_by_end[{&type->other(), type->other_column()}].push_back(IsOfType(*type));
   }
   std::vector<Sql> touching;
+  std::map<std::pair<bool, std::string>, Ids> ids_by_column;
   for (const auto& [end, types] : types_by_end) {
-    if (matchers.contains(end.first))
-      touching.push_back(Sql::All({matchers.at(end.first)(end.second), Sql::Any(types)}));
+    const auto& [type, column] = end;
+    if (!matchers.contains(type)) continue;
+    touching.push_back(Sql::All({matchers.at(type)(column), Sql::Any(types)}));
+    Ids& ids = ids_by_column[{type->is_commit(), column}];
+    ids = Union(ids, WithTwins(*type, nodes.at(type)));
   }
-  return Sql::Any(touching);
+  // The engine tests the first condition on every edge, and the second only on those that pass.
+  std::vector<Sql> candidates;
+  for (const auto& [end, ids] : ids_by_column)
+    candidates.push_back(Sql::In(end.first ? FamilySql(end.second) : end.second, ids));
+  return Sql::All({Sql::Any(candidates), Sql::Any(touching)});
 }
 
 Sql StoredRows::EdgesOf(const NodeSets* owners) const {
   if (owners != nullptr) return EdgesTouching(*owners, true);
-  std::vector<Sql> types;
-  for (const EdgeType* type : pipeline_.edges) types.push_back(IsOfType(*type));
-  return Sql::Any(types);
+  return IsOfTypes(pipeline_.edges);
 }
 
 Sql StoredRows::UnresolvedOf(const NodeSets* owners) const {
