@@ -19,7 +19,7 @@ while IFS= read -r seed; do
   count=$((count + 1))
 done < <(tr -d '\n' <src/notes/templates.cc | grep -oP '\{"\w+",\s+"\K[^"]+' |
   sed -e 's|{ref}|a/b#12+s|; s|{aside}|b@abcdef12|; s|{list}|#1, [epic:a/2], and GL-3|; s|{noun }|epic |; s|{text}|x|g' \
-    -e 's|{n}|2|; s|commits{commits}|commits\\n\\n<ul><li>abcdef12 - 1 commit from branch <code>a</code></li></ul>|' \
+    -e 's|{n}|2|; s|2 commit{commits}|2 commits\\n\\n<ul><li>abcdef12 - 1 commit from branch <code>a</code></li></ul>|' \
     -e 's|{commits}|:\\n\\n* abcdef12 - x\\n\\n *By A on 1*|')
 ((count > 0))
 

@@ -1,5 +1,7 @@
 #include "notes/commit_list.h"
 
+#include "notes/scan.h"
+
 namespace weft {
 namespace {
 
@@ -14,7 +16,7 @@ struct ListForm {
 constexpr ListForm kHtml = {"<li>", "</li>", "<code>", "</code>"};
 constexpr ListForm kMarkdown = {"* ", "\n", "`", "`"};
 
-bool Eat(std::string_view& text, std::string_view prefix) {
+inline bool Eat(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
@@ -25,7 +27,7 @@ void SkipLineBreaks(std::string_view& text) {
 }
 
 // A title can read like this too, but cannot hold the markup round the branch's name.
-bool IsFromBranch(std::string_view title, const ListForm& form) {
+inline bool IsFromBranch(std::string_view title, const ListForm& form) {
   if (title.ends_with('\r')) title.remove_suffix(1);
   if (!title.ends_with(form.branch_end)) return false;
   const std::size_t digits = title.find_first_not_of("0123456789");
@@ -34,30 +36,33 @@ bool IsFromBranch(std::string_view title, const ListForm& form) {
          title.starts_with(form.branch_start);
 }
 
-inline void ReadEntries(std::string_view text, const ListForm& form, std::vector<Reference>& commits) {
-  for (bool first = true; Eat(text, form.entry_start); first = false) {
-    Reference commit;
-    const std::size_t length = ReadReference(text, commit);
-    text.remove_prefix(length);
-    std::string_view title = text.substr(0, text.find(form.entry_end));
-    text.remove_prefix(title.size());
-    Eat(text, form.entry_end);
-    if (length == 0 || commit.kind != RefKind::kCommit || !commit.path.empty()) continue;
-    if (title != " -" && !Eat(title, " - ")) continue;
-    if (!first || !IsFromBranch(title, form)) commits.push_back(commit);
+template <const ListForm& kForm>
+void ReadEntries(std::string_view text, std::vector<Reference>& commits) {
+  for (bool first = true; Eat(text, kForm.entry_start); first = false) {
+    const std::size_t digits = EndOfHex(text, 0);
+    std::size_t end = FindByte(text, digits, kForm.entry_end.front());
+    while (end < text.size() && !text.substr(end).starts_with(kForm.entry_end))
+      end = FindByte(text, end + 1, kForm.entry_end.front());
+    const std::string_view sha = text.substr(0, digits);
+    std::string_view title = text.substr(digits, end - digits);
+    text.remove_prefix(end);
+    Eat(text, kForm.entry_end);
+    if (!IsShaLength(digits) || (!Eat(title, " - ") && title != " -")) continue;
+    if (!first || !IsFromBranch(title, kForm)) commits.push_back({.kind = RefKind::kCommit, .id = sha});
   }
 }
 
 }  // namespace
 
 bool ReadCommitList(std::string_view text, std::vector<Reference>& commits) {
+  Eat(text, "s");
   Eat(text, ":");
   if (!text.empty() && text.front() != '\n' && text.front() != '\r') return false;
   SkipLineBreaks(text);
   if (Eat(text, "<ul>")) {
-    ReadEntries(text, kHtml, commits);
+    ReadEntries<kHtml>(text, commits);
   } else {
-    ReadEntries(text, kMarkdown, commits);
+    ReadEntries<kMarkdown>(text, commits);
   }
   return true;
 }

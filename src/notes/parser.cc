@@ -4,9 +4,11 @@
 #include <array>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "base/text.h"
 #include "notes/commit_list.h"
+#include "notes/scan.h"
 
 namespace weft {
 namespace {
@@ -128,17 +130,19 @@ bool NoteParser::MatchText(const Step* next, std::size_t at) {
 
 // The reference after a noun ends its template, so it is the last word.
 bool NoteParser::MatchNoun(const Step* next, std::size_t at) {
-  const std::size_t last_word = body_.rfind(' ') + 1;
-  if (last_word == at + 1 || body_.find('\n', at) != kNowhere) return false;
-  return MatchSteps(next, std::max(at, last_word));
+  std::size_t last_word = at;
+  const auto gap = [](Lanes bytes) { return (bytes == ' ') | (bytes == '\n'); };
+  for (std::size_t end = 0; (end = FindFirst(body_, last_word, gap)) < body_.size(); last_word = end + 1) {
+    if (body_[end] == '\n') return false;
+  }
+  return last_word != at + 1 && MatchSteps(next, last_word);
 }
 
 bool NoteParser::TakeReference(std::size_t& at) {
   Reference& reference = references_.emplace_back();
-  const std::size_t length = ReadReference(body_.substr(at), reference);
-  reference.called_epic = body_.substr(0, at).ends_with(" epic ");
-  at += length;
-  return length > 0;
+  const std::size_t start = std::exchange(at, ReadReference(body_, reference, at));
+  reference.called_epic = body_.substr(0, start).ends_with(" epic ");
+  return at > 0;
 }
 
 bool NoteParser::TakeList(std::size_t& at) {

@@ -3,37 +3,12 @@
 #include <array>
 #include <limits>
 
+#include "notes/scan.h"
+
 namespace weft {
 namespace {
 
 constexpr std::size_t kLongestPath = 255;
-constexpr std::size_t kShortestSha = 7;
-constexpr std::size_t kLongestSha = 64;
-
-enum CharClass : std::uint8_t { kDigit = 1, kHex = 2, kPath = 4 };
-
-constexpr auto kClasses = [] {
-  std::array<std::uint8_t, 256> classes{};
-  const auto mark = [&](std::string_view chars, int bits) {
-    for (const char c : chars) classes[static_cast<unsigned char>(c)] |= bits;
-  };
-  mark("0123456789", kDigit | kHex | kPath);
-  mark("abcdefABCDEF", kHex | kPath);
-  mark("ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_.-/", kPath);
-  return classes;
-}();
-
-// Where the run of `wanted` characters that starts at `at` ends.
-std::size_t EndOfRun(std::string_view text, std::size_t at, CharClass wanted) {
-  const auto class_at = [&](std::size_t i) { return kClasses[static_cast<unsigned char>(text[i])]; };
-  while (at + 4 <= text.size() && (class_at(at) & class_at(at + 1) & class_at(at + 2) & class_at(at + 3) & wanted)) {
-    at += 4;
-  }
-  while (at < text.size() && (class_at(at) & wanted) != 0) ++at;
-  return at;
-}
-
-bool IsShaLength(std::size_t size) { return size >= kShortestSha && size <= kLongestSha; }
 
 // For text that has only a path's characters.
 bool HasValidSegments(std::string_view path) {
@@ -48,7 +23,7 @@ bool HasValidSegments(std::string_view path) {
 
 // These return where the reference ends, or 0.
 std::size_t ReadIid(std::string_view text, std::size_t at, Reference& reference) {
-  const std::size_t end = EndOfRun(text, at, kDigit);
+  const std::size_t end = EndOfDigits(text, at);
   if (end - at > 10) return 0;
   std::int64_t value = 0;
   for (std::size_t i = at; i < end; ++i) value = value * 10 + (text[i] - '0');
@@ -72,16 +47,17 @@ std::size_t TakeSha(std::string_view text, std::size_t at, std::size_t end, Refe
 }
 
 // `[issue:a/b/5]`, `[work_item:5]`, `[epic:a/5]`.
-std::size_t ReadBracketed(std::string_view text, Reference& reference) {
-  if (text.starts_with("[epic:")) {
+std::size_t ReadBracketed(std::string_view text, std::size_t at, Reference& reference) {
+  const std::string_view rest = text.substr(at);
+  if (rest.starts_with("[epic:")) {
     reference.kind = RefKind::kEpic;
-  } else if (!text.starts_with("[issue:") && !text.starts_with("[work_item:")) {
+  } else if (!rest.starts_with("[issue:") && !rest.starts_with("[work_item:")) {
     return 0;
   }
-  const std::size_t start = text.find(':') + 1;
-  const std::size_t end = EndOfRun(text, start, kPath);
+  const std::size_t start = text.find(':', at) + 1;
+  const std::size_t end = EndOfPath(text, start);
   const std::size_t slash = text.substr(0, end).rfind('/');
-  const bool has_path = slash != std::string_view::npos;
+  const bool has_path = slash != std::string_view::npos && slash >= start;
   if (has_path) reference.path = text.substr(start, slash - start);
   if (!text.substr(end).starts_with(']') || (has_path && !HasValidSegments(reference.path))) return 0;
   return ReadIid(text, has_path ? slash + 1 : start, reference) == end ? end + 1 : 0;
@@ -89,19 +65,18 @@ std::size_t ReadBracketed(std::string_view text, Reference& reference) {
 
 }  // namespace
 
-std::size_t ReadReference(std::string_view text, Reference& reference) {
+std::size_t ReadReference(std::string_view text, Reference& reference, std::size_t at) {
   reference = {};
-  if (text.starts_with('[')) return ReadBracketed(text, reference);
-  const std::size_t hex_end = EndOfRun(text, 0, kHex);
-  const std::size_t end = EndOfRun(text, hex_end, kPath);
+  const std::size_t end = EndOfPath(text, at);
+  if (end == at && text.substr(at).starts_with('[')) return ReadBracketed(text, at, reference);
   const char sigil = end < text.size() ? text[end] : '\0';
   if (sigil != '#' && sigil != '!' && sigil != '&' && sigil != '@') {
-    if (text.starts_with("GL-")) return ReadItem(RefKind::kWorkItem, text, 3, reference);
-    return hex_end == end ? TakeSha(text, 0, end, reference) : 0;
+    if (text.substr(at).starts_with("GL-")) return ReadItem(RefKind::kWorkItem, text, at + 3, reference);
+    return EndOfHex(text, at) == end ? TakeSha(text, at, end, reference) : 0;
   }
-  reference.path = text.substr(0, end);
-  if ((end > 0 || sigil == '@') && !HasValidSegments(reference.path)) return 0;
-  if (sigil == '@') return TakeSha(text, end + 1, EndOfRun(text, end + 1, kHex), reference);
+  reference.path = text.substr(at, end - at);
+  if ((end > at || sigil == '@') && !HasValidSegments(reference.path)) return 0;
+  if (sigil == '@') return TakeSha(text, end + 1, EndOfHex(text, end + 1), reference);
   if (sigil == '&')
     return ReadItem(RefKind::kEpic, text, end + (text.substr(end).starts_with("&amp;") ? 5 : 1), reference);
   return ReadItem(sigil == '#' ? RefKind::kWorkItem : RefKind::kMergeRequest, text, end + 1, reference);
@@ -118,8 +93,8 @@ std::string_view NameOf(RefKind kind) {
   return kNames[static_cast<int>(kind)];
 }
 
-bool IsPath(std::string_view text) { return EndOfRun(text, 0, kPath) == text.size() && HasValidSegments(text); }
+bool IsPath(std::string_view text) { return EndOfPath(text, 0) == text.size() && HasValidSegments(text); }
 
-bool IsSha(std::string_view text) { return IsShaLength(text.size()) && EndOfRun(text, 0, kHex) == text.size(); }
+bool IsSha(std::string_view text) { return IsShaLength(text.size()) && EndOfHex(text, 0) == text.size(); }
 
 }  // namespace weft

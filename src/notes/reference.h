@@ -18,8 +18,8 @@ struct Reference {
   bool called_epic = false;  // The word before it is "epic", so it lies in a group.
 };
 
-// Reads the reference that `text` starts with. Returns its length, or 0 if there is none.
-std::size_t ReadReference(std::string_view text, Reference& reference);
+// Reads the reference that starts at `at`. Returns where it ends, or 0 if there is none.
+std::size_t ReadReference(std::string_view text, Reference& reference, std::size_t at = 0);
 
 // The form that GitLab itself writes.
 std::string ToString(const Reference& reference);
@@ -27,5 +27,6 @@ std::string_view NameOf(RefKind kind);
 
 bool IsPath(std::string_view text);
 bool IsSha(std::string_view text);
+constexpr bool IsShaLength(std::size_t digits) { return digits >= 7 && digits <= 64; }
 
 }  // namespace weft

@@ -12,9 +12,7 @@ constexpr auto kTemplates = std::to_array<Template>({
     {"cross_reference", "mentioned in {noun }{ref}", kMention, "mention"},
 
     {"commit", "added {n} commit{commits}", kAddsCommits},
-    {"commit", "added {n} commits{commits}", kAddsCommits},
     {"commit", "added {n} new commit{commits}", kAddsCommits},
-    {"commit", "added {n} new commits{commits}", kAddsCommits},
 
     {"closed", "closed", kCloses},
     {"closed", "closed via {noun }{ref}", kCloses, "closed"},

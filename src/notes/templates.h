@@ -36,7 +36,7 @@ enum class PathStyle : std::uint8_t {
 //   {ref}      a reference                  {list}    one or more, as "a, b, and c"
 //   {aside}    a reference that gives no edge
 //   {text}     any text on one line         {noun }   such text and a space, or nothing
-//   {n}        a number                     {commits} the list of a push
+//   {n}        a number                     {commits} any plural s, and the list of a push
 struct Template {
   std::string_view action;
   std::string_view pattern;

@@ -85,7 +85,8 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
   if (select.empty()) return Reconcile(database, table, scope, {}, review);
   const Sql typed = Typed(table, select);
   if (&source != &database.store) {
-    const std::unique_ptr<ByteSource> answer = source.Select(typed);
+    // A sort emits blocks of a fixed number of rows however wide, and a row can have a megabyte.
+    const std::unique_ptr<ByteSource> answer = source.Select({"{} SETTINGS max_block_size = 1024", {typed}});
     BlockReader reader(*answer);
     const BlockSource piped = [&] {
       const Block* block = reader.Next();

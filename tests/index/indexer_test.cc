@@ -1,6 +1,7 @@
 #include "index/indexer.h"
 
 #include "index/cleanup.h"
+#include "lake/writer.h"
 #include "query/progress.h"
 #include "support/faulty_store.h"
 #include "support/stores.h"
@@ -274,6 +275,7 @@ TEST_P(IndexerTest, CleanupRemovesDeadRowsAndNothingComesBack) {
   world_.Delete("tools/ci!1");
   Pass();
   const Lines live = GraphRows(graph_);
+  Run("CREATE TABLE {} ENGINE = Memory AS SELECT 1 AS n", "not_ours");
   EXPECT_GT(Cleanup(graph_).at("gl_edge"), 0U);
   EXPECT_EQ(store_.SelectInt({"SELECT count() FROM {}", {graph_.Table("gl_merge_request")}}), 0);
   EXPECT_THAT(Cleanup(graph_), ElementsAre());
@@ -294,7 +296,85 @@ TEST_P(IndexerTest, ProgressShowsWhatIsBehindAndWhatHasNoPlace) {
   EXPECT_THAT(progress.unplaced, ElementsAre(Pair("WorkItem", 1)));
 }
 
+TEST_P(IndexerTest, AnInterruptedUpdateKeepsItsWindowAndDoesNotStartOver) {
+  Pass();
+  Run("ALTER TABLE {} UPDATE name = 'damage that only a rebuild would mend' WHERE 1 SETTINGS mutations_sync = 1",
+      "gl_user");
+  world_.Set("@bob");
+  world_.Flush();
+  FaultyStore faulty(store_, {.count = INT32_MAX, .may_pass = false, .only_with = "gl_user` ("});
+  EXPECT_NE(ErrorOf([&] { Index({faulty, lake_.name}, {faulty, graph_.name}, {.overlap = 0}); }), "no error");
+  EXPECT_EQ(Pass(), 1U);
+  EXPECT_THAT(Query(graph_, "SELECT username, name = '' FROM gl_user ORDER BY id"), ElementsAre("ann\t0", "bob\t1"));
+}
+
+TEST_P(IndexerTest, ValuesThatClickHouseCannotShowStopNothing) {
+  world_.Flush();
+  store_.Execute(
+      {"INSERT INTO {} (id, iid, target_project_id, state_id, merge_commit_sha, created_at) "
+       "SELECT 5, 5, 1, 3, unhex('FFFE0102'), fromUnixTimestamp64Micro(600000000000000000)",
+       {lake_.Table("merge_requests")}});
+  LakeWriter writer(lake_);
+  writer.Add("work_items", {{"id", 5}, {"project_id", 1}, {"due_date", 2'000'000 * kDay}});
+  writer.Replace("work_items", "id = 5");
+  Pass();
+  EXPECT_THAT(Query(graph_, "SELECT due_date FROM gl_work_item WHERE id = 5"), ElementsAre("\\N"));
+  EXPECT_THAT(Query(graph_,
+                    "SELECT sha, m.created_at FROM gl_merge_request m JOIN gl_commit c ON c.id = merged_commit_id "
+                    "WHERE (m.id, c.id) IN (SELECT source_id, target_id FROM gl_edge)"),
+              ElementsAre("fffe0102\t\\N"));
+}
+
+TEST_P(IndexerTest, AWriteEqualToAnEarlierOneIsNotDeduplicatedAway) {
+  Pass();
+  for (const char* table : {"gl_edge", "gl_merge_request", "namespaces"})
+    Run("ALTER TABLE {} MODIFY SETTING non_replicated_deduplication_window = 100", table);
+  for (int round = 0; round < 2; ++round) {
+    world_.Delete("tools/ci!1");
+    Pass();
+    world_.Set("tools/ci!1");
+    Pass();
+  }
+  ExpectRebuildEqual();
+}
+
+TEST_P(IndexerTest, AThousandNamespacesShareTheQueriesAndWritesOfTwo) {
+  const auto calls = [&] {
+    world_.Flush();
+    const TempDatabase graph(store_);
+    FaultyStore counting(store_, {.count = 0});
+    for (int pass = 0; pass < 2; ++pass) Index({counting, lake_.name}, {counting, graph.name}, {.overlap = 0});
+    return std::pair(counting.calls(), Query(graph, "SELECT count() FROM gl_group").at(0));
+  };
+  const int few = calls().first;
+  const std::string groups = "toInt64(number) AS n, concat('1/', n, '/') AS path";
+  for (const auto& [table, values] :
+       {std::pair("siphon_namespaces` (id, type)", "n, 'Group'"),
+        std::pair("namespace_traversal_paths` (id, traversal_path)", "n, path"),
+        std::pair("siphon_knowledge_graph_enabled_namespaces` (id, root_namespace_id)", "n, n")}) {
+    store_.Execute(
+        {"INSERT INTO {}.`{} WITH {} SELECT {} FROM numbers(10000, 998)", {lake_.name, table, groups, values}});
+  }
+  EXPECT_THAT(calls(), Pair(testing::Le(few + 2), "1000"));
+}
+
 RUN_ON_BOTH_STORES(IndexerTest);
+
+TEST(Indexer, AStoppedServerGivesAClearErrorAndTheNextRunFinishes) {
+  Server server;
+  const Database lake{server.store(), "lake"}, graph{server.store(), "graph"};
+  World world(lake);
+  world.Set("shop/api#1");
+  world.Flush();
+  const auto cut = [&] {
+    server.store().ForEachBlock("SELECT number FROM numbers(1000000000)", [&](const Block&) { server.Kill(); });
+  };
+  EXPECT_THAT(ErrorOf(cut), HasSubstr("check that it is running"));
+  EXPECT_THAT(ErrorOf([&] { Index(lake, graph, {}); }), HasSubstr("check that it is running"));
+  server.Start();
+  Index(lake, graph, {});
+  EXPECT_THAT(Query(graph, "SELECT title FROM gl_work_item"), ElementsAre("shop/api#1"));
+}
 
 }  // namespace
 }  // namespace weft

@@ -149,3 +149,14 @@
       edges: []
       unresolved: ["shop/api#1: #2 missing_item"]
       sql: {SELECT count() FROM gl_work_item: ["1"]}
+
+- name: a subgroup takes its projects and items to another top-level group
+  kinds: CONTAINS IN_GROUP
+  steps:
+    - add: [shop/eu/api#1, shop/eu&1, tools/]
+      edges: [shop/ CONTAINS shop/eu/, shop/eu/ CONTAINS shop/eu/api, shop/eu&1 IN_GROUP shop/eu/]
+    - move: [{name: shop/eu/, to: tools/eu}]
+      edges: [tools/ CONTAINS shop/eu/, shop/eu/ CONTAINS shop/eu/api, shop/eu&1 IN_GROUP shop/eu/]
+      sql:
+        SELECT full_path FROM gl_project: [tools/eu/api]
+        SELECT DISTINCT splitByChar('/', traversal_path)[2] FROM merge('^gl_(edge|work_item|project)$'): ["3"]

@@ -11,6 +11,14 @@
 namespace weft {
 namespace {
 
+// Every test on the server then shows that weft pins what it relies on.
+constexpr const char* kOddDefaults =
+    "<join_use_nulls>1</join_use_nulls><final>1</final><prefer_column_name_to_alias>1</prefer_column_name_to_alias>"
+    "<transform_null_in>1</transform_null_in><async_insert>1</async_insert><wait_for_async_insert>0</"
+    "wait_for_async_insert>"
+    "<session_timezone>Asia/Tokyo</session_timezone>"
+    "<output_format_native_encode_types_in_binary_format>1</output_format_native_encode_types_in_binary_format>";
+
 sockaddr_in Loopback(int port) { return {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}}; }
 
 }  // namespace
@@ -41,20 +49,23 @@ void WaitForPort(int port) {
 Server::Server() {
   WriteFile(folder_ / "config.xml",
             fmt::format("<clickhouse><users_config>{}</users_config></clickhouse>", folder_ / "users.xml"));
-  const auto user = [](const char* name, const char* password) {
+  const auto user = [](const char* name, const char* password, const char* profile) {
     return fmt::format(
-        "<{0}><password>{1}</password><profile>default</profile><quota>default</quota>"
+        "<{0}><password>{1}</password><profile>{2}</profile><quota>default</quota>"
         "<networks><ip>::/0</ip></networks></{0}>",
-        name, password);
+        name, password, profile);
   };
-  WriteFile(
-      folder_ / "users.xml",
-      fmt::format(
-          "<clickhouse><profiles><default/></profiles><quotas><default/></quotas><users>{}{}</users></clickhouse>",
-          user("default", ""), user(kUser, kPassword)));
+  WriteFile(folder_ / "users.xml",
+            fmt::format("<clickhouse><profiles><default/><odd>{}</odd></profiles><quotas><default/></"
+                        "quotas><users>{}{}</users></clickhouse>",
+                        kOddDefaults, user("default", "", "default"), user(kUser, kPassword, "odd")));
+  Start();
+  store_ = OpenHttpStore({url()});
+}
+
+void Server::Start() {
   process_ = std::make_unique<Process>(std::vector{Built("clickhouse_server"), folder_.path(), std::to_string(port_)});
   WaitForPort(port_);
-  store_ = OpenHttpStore({url()});
 }
 
 std::string Server::url() const { return fmt::format("http://{}:p%40ss%2Fword@127.0.0.1:{}", kUser, port_); }

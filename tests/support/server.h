@@ -24,6 +24,8 @@ class Server {
   [[nodiscard]] int port() const { return port_; }
   // With the user and password.
   [[nodiscard]] std::string url() const;
+  void Kill() { process_.reset(); }
+  void Start();
   Store& store() { return *store_; }
 
  private:
