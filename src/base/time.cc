@@ -12,8 +12,9 @@ std::optional<Micros> ParseTime(std::string_view text) {
   return std::nullopt;
 }
 
-std::string FormatTime(Micros time) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(time), absl::UTCTimeZone());
+std::string FormatTime(Micros time, bool exact) {
+  return absl::FormatTime(exact ? "%Y-%m-%dT%H:%M:%E6SZ" : "%Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(time),
+                          absl::UTCTimeZone());
 }
 
 }  // namespace weft

@@ -19,7 +19,7 @@ constexpr Micros kDay = 24 * kHour;
 // Reads RFC 3339, or a bare date as its midnight in UTC.
 std::optional<Micros> ParseTime(std::string_view text);
 
-// RFC 3339 in UTC, to the second.
-std::string FormatTime(Micros time);
+// RFC 3339 in UTC, to the second unless `exact`.
+std::string FormatTime(Micros time, bool exact = false);
 
 }  // namespace weft

@@ -4,15 +4,21 @@
 
 namespace weft {
 
-Changes::Changes(LakeReader& lake, std::set<std::string> tables, Micros since, const Ids& roots)
-    : lake_(lake), since_(since) {
+Changes::Changes(LakeReader& lake, std::set<std::string> tables, Window window, const Ids& roots)
+    : lake_(lake), window_(window) {
   tables.insert({kProjectPaths, kNamespacePaths});
-  tables_ = lake.ChangedTables(tables, since);
+  tables_ = lake.CountArrivals(tables, window);
   places_ = Union(Values(kProjectPaths, "id"), Values(kNamespacePaths, "-id"));
   if (roots.empty()) return;
   places_ = Union(places_, lake.store().SelectIds(
                                {"SELECT id FROM {0} WHERE {2} UNION ALL SELECT -id FROM {1} WHERE {2}",
                                 {lake.Versions(kProjectPaths), lake.Versions(kNamespacePaths), UnderRoots(roots)}}));
+}
+
+std::int64_t Changes::CountVersions(const std::set<std::string>& tables) const {
+  std::int64_t total = 0;
+  for (const auto& [table, count] : tables_) total += tables.contains(table) ? count : 0;
+  return total;
 }
 
 Ids Changes::ArrivedIds(const std::string& table) const {

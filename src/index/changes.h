@@ -1,4 +1,4 @@
-// What changed in the lake after some time. It may name too much, never too little.
+// What changed in the lake in some window. It may name too much, never too little.
 #pragma once
 
 #include <map>
@@ -15,14 +15,15 @@ namespace weft {
 class Changes {
  public:
   // Watches `tables`. Everything under `roots` counts as moved.
-  Changes(LakeReader& lake, std::set<std::string> tables, Micros since, const Ids& roots);
+  Changes(LakeReader& lake, std::set<std::string> tables, Window window, const Ids& roots);
 
   [[nodiscard]] bool Touches(const std::string& table) const { return tables_.contains(table); }
+  [[nodiscard]] std::int64_t CountVersions(const std::set<std::string>& tables) const;
   // The places that appeared, moved or went.
   [[nodiscard]] const Ids& places() const { return places_; }
 
   // The table's new versions: for FROM, and by the first column of their key.
-  [[nodiscard]] Sql Arrived(const std::string& table) const { return lake_.Arrived(table, since_); }
+  [[nodiscard]] Sql Arrived(const std::string& table) const { return lake_.Arrived(table, window_); }
   [[nodiscard]] Ids ArrivedIds(const std::string& table) const;
   // The values of `expression` in every stored version of those rows.
   [[nodiscard]] Ids Values(const std::string& table, const Sql& expression, const Sql& where = "true") const;
@@ -34,8 +35,8 @@ class Changes {
 
  private:
   LakeReader& lake_;
-  Micros since_;
-  std::set<std::string> tables_;
+  Window window_;
+  std::map<std::string, std::int64_t> tables_;
   Ids places_;
   std::mutex mutex_;
   NodeSets nodes_;

@@ -24,7 +24,8 @@ std::string KeyOf(const Pipeline& pipeline, Id root) {
 // A path is digits and slashes, so it needs no escaping.
 std::string CursorAt(const std::string& path) { return fmt::format(R"({{"c":["{}"]}})", path); }
 
-// `c` is the key that a load has reached. With `f`, the run was following changes from that time instead.
+// `c` is the key that a load has reached. With `f`, the run was following changes instead, and has those up to that
+// time.
 Progress ReadCursor(const std::string& text, Micros watermark) {
   try {
     JsonParser parser;
@@ -142,6 +143,17 @@ void Checkpoints::Advance(const Pipeline& pipeline, const Plan& plan, const Rang
     Entry& entry = pipelines_[pipeline.name].roots[root];
     Put(KeyOf(pipeline, root), entry, plan.resume.contains(root) ? entry.watermark : watermark_,
         range.unfinished != 0 && root == range.unfinished ? CursorAt(range.next_path) : "");
+  }
+  Flush();
+}
+
+void Checkpoints::AdvanceWindow(const Pipeline& pipeline, const Plan& plan, Micros followed) {
+  const std::lock_guard lock(mutex_);
+  Record& record = pipelines_[pipeline.name];
+  const std::string cursor = fmt::format(R"({{"c":[],"f":"{}"}})", FormatTime(followed, true));
+  for (const Id root : plan.update) {
+    if (followed > Interpret(record, root).watermark)
+      Put(KeyOf(pipeline, root), record.roots[root], watermark_, cursor);
   }
   Flush();
 }

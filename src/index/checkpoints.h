@@ -51,8 +51,9 @@ class Checkpoints {
   Plan PlanFor(const Pipeline& pipeline, Id fingerprint, const NamespaceStates& namespaces,
                const IndexOptions& options);
 
-  // Call these once the rows are durable. Advance saves.
+  // Call these once the rows are durable. The two that advance also save.
   void Advance(const Pipeline& pipeline, const Plan& plan, const Range& range);
+  void AdvanceWindow(const Pipeline& pipeline, const Plan& plan, Micros followed);
   void Finish(const Pipeline& pipeline, const Plan& plan, bool found_changes);
   void Fail(const Pipeline& pipeline, const std::string& error);
   void Save();

@@ -116,7 +116,7 @@ class Attempt {
     for (const Job& other : jobs_) tables.insert(other.sources.begin(), other.sources.end());
     const Plan& plan = job.plan;
     Changes& changes =
-        views_.try_emplace({plan.since, plan.switched}, lake_, tables, plan.since, plan.switched).first->second;
+        views_.try_emplace({plan.since, plan.switched}, lake_, tables, Window{plan.since}, plan.switched).first->second;
     const bool moved = !job.pipeline->global() && !changes.places().empty();
     return moved || std::ranges::any_of(job.sources, [&](const auto& table) { return changes.Touches(table); })
                ? &changes
@@ -163,8 +163,6 @@ class Attempt {
     if (pipeline.name == kSystemNote)
       run = std::make_unique<NotePipeline>(pass, pipeline, writer, options_.notes, paging, report_.drift);
 
-    NodeSets linked;
-    if (job.changes != nullptr) linked = OwnersOfChangedLinks(pass, run->Links(), *job.changes);
     if (plan.update.empty() && !verifying()) RecordAllLinkOwners(pass, run->Links());
     const auto load = [&](const Ids& roots, const std::string& start) {
       const std::vector<Range> ranges = CutRanges(pass, roots, start, run->weight(), paging);
@@ -177,9 +175,30 @@ class Attempt {
     };
     for (const auto& [root, start] : plan.resume) load({root}, start);
     if (!plan.rebuild.empty()) load(plan.rebuild, "");
-    if (job.changes != nullptr) run->Update(*job.changes, std::move(linked), plan.update);
+    if (job.changes != nullptr) FollowChanges(pass, job, *run, paging, *checkpoints);
     lease_.Confirm();
     if (checkpoints != nullptr) checkpoints->Finish(pipeline, plan, job.changes != nullptr);
+  }
+
+  // A window with more versions than a batch is taken in pages of time, with a cursor after each.
+  void FollowChanges(const Pass& pass, const Job& job, PipelineRun& run, const Paging& paging,
+                     Checkpoints& checkpoints) {
+    const Plan& plan = job.plan;
+    const auto update = [&](Changes& changes) {
+      run.Update(changes, OwnersOfChangedLinks(pass, run.Links(), changes), plan.update);
+    };
+    if (job.changes->CountVersions(job.sources) <= paging.batch_size) return update(*job.changes);
+    Window page{plan.since};
+    Ids switched = plan.switched;
+    for (const Micros cut : lake_.CutArrivals(job.sources, plan.since, paging.batch_size)) {
+      if (cut >= watermark_) break;
+      Changes changes(lake_, job.sources, {page.since, cut}, std::exchange(switched, {}));
+      update(changes);
+      lease_.Confirm();
+      checkpoints.AdvanceWindow(*job.pipeline, plan, page.since = cut);
+    }
+    Changes rest(lake_, job.sources, page, switched);
+    update(rest);
   }
 
   // Rows that no pipeline would look at: those with no valid path, and edges of a type that the ontology lacks.

@@ -105,26 +105,43 @@ Sql LakeReader::Live(std::string_view table, const RowFilter& filter) {
           {Newest(declared, filter.on_key ? condition : candidates), declared.deleted, condition}};
 }
 
-Sql LakeReader::After(const LakeTable& table, Micros since) const {
-  const bool marked = Size(table.name) > 0 && tables_.find(table.name)->second.columns.contains(table.watermark);
-  return {"{} > {}", {marked ? table.watermark : table.version, Sql::Time(since)}};
+const std::string& LakeReader::WatermarkOf(std::string_view table) const {
+  const LakeTable& declared = GetLakeTable(table);
+  const bool marked = Size(table) > 0 && tables_.find(table)->second.columns.contains(declared.watermark);
+  return marked ? declared.watermark : declared.version;
 }
 
-Sql LakeReader::Arrived(std::string_view table, Micros since) const {
-  return {"(SELECT * FROM {} WHERE {})", {Versions(table), After(GetLakeTable(table), since)}};
+Sql LakeReader::Arrived(std::string_view table, Window window) const {
+  const std::string& mark = WatermarkOf(table);
+  return {"(SELECT * FROM {} WHERE {} > {} AND {})",
+          {Versions(table), mark, Sql::Time(window.since),
+           window.until ? Sql("{} <= {}", {mark, Sql::Time(*window.until)}) : "true"}};
 }
 
-std::set<std::string> LakeReader::ChangedTables(const std::set<std::string>& tables, Micros since) const {
+std::map<std::string, std::int64_t> LakeReader::CountArrivals(const std::set<std::string>& tables,
+                                                              Window window) const {
   std::vector<Sql> probes;
   for (const std::string& table : tables) {
-    if (Size(table) == 0) continue;
-    probes.push_back({"(SELECT '{}' AS name FROM {} WHERE {} LIMIT 1)",
-                      {table, lake_.Table(table), After(GetLakeTable(table), since)}});
+    if (Size(table) > 0) probes.push_back({"SELECT '{}', count() FROM {}", {table, Arrived(table, window)}});
   }
-  std::set<std::string> changed;
-  if (probes.empty()) return changed;
-  store().ForEachRow(Sql::Join(probes, " UNION ALL "), [&](const Row& row) { changed.insert(row.Text(0)); });
-  return changed;
+  std::map<std::string, std::int64_t> counts;
+  if (probes.empty()) return counts;
+  store().ForEachRow(Sql::Join(probes, " UNION ALL "), [&](const Row& row) {
+    if (row.Int(1) > 0) counts[row.Text(0)] = row.Int(1);
+  });
+  return counts;
+}
+
+std::vector<Micros> LakeReader::CutArrivals(const std::set<std::string>& tables, Micros since,
+                                            std::int64_t rows) const {
+  std::vector<Sql> marks;
+  for (const std::string& table : tables) {
+    marks.push_back(
+        {"SELECT toUnixTimestamp64Micro({}) AS mark FROM {}", {WatermarkOf(table), Arrived(table, {since})}});
+  }
+  return store().SelectIds(
+      {"SELECT mark FROM (SELECT mark, row_number() OVER (ORDER BY mark) AS n FROM ({})) WHERE n % {} = 0",
+       {Sql::Join(marks, " UNION ALL "), rows}});
 }
 
 }  // namespace weft

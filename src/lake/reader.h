@@ -18,6 +18,12 @@
 
 namespace weft {
 
+// After one time, and up to another if that is given.
+struct Window {
+  Micros since = 0;
+  std::optional<Micros> until;
+};
+
 // Which rows to read. An empty condition takes all.
 struct RowFilter {
   RowFilter() = default;
@@ -53,11 +59,15 @@ class LakeReader {
   Sql Live(std::string_view table, const RowFilter& filter);
   // Every stored version, tombstones too.
   [[nodiscard]] Sql Versions(std::string_view table) const;
-  // The versions that reached the lake after `since`.
-  [[nodiscard]] Sql Arrived(std::string_view table, Micros since) const;
+  // The versions that reached the lake in that time.
+  [[nodiscard]] Sql Arrived(std::string_view table, Window window) const;
 
-  // Those of `tables` that gained a version after `since`.
-  [[nodiscard]] std::set<std::string> ChangedTables(const std::set<std::string>& tables, Micros since) const;
+  // How many versions each of `tables` gained in the window, for those that gained any.
+  [[nodiscard]] std::map<std::string, std::int64_t> CountArrivals(const std::set<std::string>& tables,
+                                                                  Window window) const;
+  // The times that cut what `tables` gained after `since` into runs of about `rows` versions.
+  [[nodiscard]] std::vector<Micros> CutArrivals(const std::set<std::string>& tables, Micros since,
+                                                std::int64_t rows) const;
 
  private:
   struct Found {
@@ -67,7 +77,7 @@ class LakeReader {
 
   [[nodiscard]] Sql Newest(const LakeTable& table, const Sql& keys) const;
   [[nodiscard]] Sql RepeatedKeyRanges(const LakeTable& table) const;
-  [[nodiscard]] Sql After(const LakeTable& table, Micros since) const;
+  [[nodiscard]] const std::string& WatermarkOf(std::string_view table) const;
   std::optional<bool> Surveyed(std::string_view table);
 
   Database lake_;

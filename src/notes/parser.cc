@@ -21,7 +21,7 @@ bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 // Searches for the footer's star, which is rarer in a body than its line breaks.
 std::size_t FindImportFooter(std::string_view body) {
   constexpr std::size_t kStar = kImportFooter.find('*');
-  for (std::size_t at = kStar; (at = body.find('*', at)) != kNowhere; ++at) {
+  for (std::size_t at = kStar; at < body.size() && (at = FindByte(body, at, '*')) < body.size(); ++at) {
     if (body.substr(at - kStar).starts_with(kImportFooter)) return at - kStar;
   }
   return kNowhere;

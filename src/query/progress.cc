@@ -63,7 +63,7 @@ class ProgressReader {
     if (!is_new) return known->second;
     std::set<std::string> tables = TablesReadBy(pipeline);
     if (!pipeline.global()) tables.insert({kProjectPaths, kNamespacePaths});
-    return known->second = !lake_.ChangedTables(tables, watermark).empty();
+    return known->second = !lake_.CountArrivals(tables, {watermark}).empty();
   }
 
   Micros now_;

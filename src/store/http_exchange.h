@@ -35,8 +35,6 @@ class HttpExchange : public ByteSource {
   void Drain();
 
   [[nodiscard]] std::string Header(const char* name) const;
-  // What starts an error that the server writes into an answer already under way.
-  [[nodiscard]] std::string ErrorMarker() const;
 
  private:
   static std::size_t Receive(char* data, std::size_t size, std::size_t count, void* exchange);
@@ -44,6 +42,8 @@ class HttpExchange : public ByteSource {
   void AddOption(const std::string& name, const std::string& value);
   void Start();
   [[nodiscard]] long Status() const;
+  // What starts an error that the server writes into an answer already under way.
+  [[nodiscard]] std::string ErrorMarker() const;
   void CheckOutcome();
 
   std::shared_ptr<HttpConnection> connection_;

@@ -58,8 +58,9 @@ class Lease::Holder {
     database_.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database_.name));
     WaitForTurn("the database " + database_.name, [&] { return TryTake(); });
     // A writer that was killed or cut off can have left a statement running on the server.
-    database_.store.Execute({"KILL QUERY WHERE user = currentUser() AND startsWith(query, {}) SYNC",
-                             {Sql::Value("INSERT INTO " + Quoted(database_.name) + ".")}});
+    database_.store.Execute(
+        {"KILL QUERY WHERE user = currentUser() AND http_user_agent = 'weft' AND startsWith(query, {}) SYNC",
+         {Sql::Value("INSERT INTO " + Quoted(database_.name) + ".")}});
     renewer_ = std::jthread([this](const std::stop_token& stop) { KeepRenewing(stop); });
   }
 

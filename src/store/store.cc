@@ -83,6 +83,7 @@ const std::vector<std::pair<std::string, std::string>>& PinnedSettings() {
       {"transform_null_in", "0"},
       {"prefer_column_name_to_alias", "0"},
       {"session_timezone", "UTC"},
+      {"preferred_block_size_bytes", "1000000"},
       {"max_query_size", "4194304"},
       // Matching a huge IN set against the primary key takes longer than reading the table.
       {"use_index_for_in_with_subqueries_max_values", "20000"},

@@ -42,6 +42,8 @@ class History {
       worlds_.push_back(&kept_.emplace_back(lake_, number));
       activities_.emplace_back(kept_.back(), random_(), std::to_string(number));
     }
+    // Pages of changes are derived from a lake that is ahead of them, as when it changes during a pass.
+    paged_ = seed % 3 == 1;
     if (seed % 3 != 0) return;
     // Small batches make owners meet each other as witnesses, and leave cursors to resume from.
     options_.notes.lookup_batch_size = 7L * worlds;
@@ -58,8 +60,10 @@ class History {
         Change(std::min(changes, 4), may_move);
       }
       Index(lake_, graph_, options_);
-      Check();
-      if (testing::Test::HasFatalFailure()) return;
+      for (const char* pipeline : {"SystemNote", "Note", "APPROVED"}) {
+        if (paged_) options_.paging[pipeline].batch_size = 8 * std::ssize(worlds_);
+      }
+      ASSERT_TRUE(Check());
     }
   }
 
@@ -113,20 +117,21 @@ class History {
     return Query(graph_, Join(selects, " UNION ALL "));
   }
 
-  void Check() {
+  testing::AssertionResult Check() {
     // A frozen namespace keeps rows that nothing else has.
     const std::string paths = fmt::format(
         "toInt64OrZero(splitByChar('/', traversal_path)[2]) NOT IN (SELECT namespace_id FROM {} WHERE NOT enabled)",
         graph_.Table("namespaces"));
     Lines modelled;
     for (const World* world : worlds_) std::ranges::move(ModelGraph(*world), std::back_inserter(modelled));
-    ASSERT_TRUE(Same(Described(paths), modelled)) << "against the model";
+    if (testing::AssertionResult same = Same(Described(paths), modelled); !same) return same << "\nagainst the model";
     const TempDatabase rebuilt(store_);
     Index(lake_, rebuilt, {});
-    ASSERT_TRUE(Same(GraphRows(graph_, paths), GraphRows(rebuilt))) << "against a rebuild";
+    return Same(GraphRows(graph_, paths), GraphRows(rebuilt)) << "\nagainst a rebuild";
   }
 
   std::mt19937_64 random_;
+  bool paged_ = false;
   Store& store_;
   TempDatabase lake_{store_}, graph_{store_};
   std::deque<World> kept_;
@@ -142,7 +147,7 @@ TEST(History, IncrementalPassesEqualARebuildAndTheModel) {
   };
   const std::vector<std::string_view> range = Split(setting("HISTORY_SEEDS", "1,12"), ',');
   const std::int64_t first = ParseInteger(range.front()).value_or(1), count = ParseInteger(range.back()).value_or(1);
-  for (std::int64_t seed = first; seed < first + count && !HasFatalFailure(); ++seed) {
+  for (std::int64_t seed = first; seed < first + count; ++seed) {
     const int worlds = static_cast<int>(ParseInteger(setting("HISTORY_WORLDS", seed % 4 < 2 ? "25" : "1")).value_or(1));
     SCOPED_TRACE(fmt::format("HISTORY_SEEDS={},1 HISTORY_WORLDS={}", seed, worlds));
     History(seed, worlds).Run();

@@ -308,6 +308,23 @@ TEST_P(IndexerTest, AnInterruptedUpdateKeepsItsWindowAndDoesNotStartOver) {
   EXPECT_THAT(Query(graph_, "SELECT username, name = '' FROM gl_user ORDER BY id"), ElementsAre("ann\t0", "bob\t1"));
 }
 
+TEST_P(IndexerTest, ALargeWindowResumesAtItsCursor) {
+  Pass();
+  for (const char* name : {"@bob", "@cy", "@di"}) {
+    world_.Set(name);
+    world_.Flush();
+  }
+  const IndexOptions options{.only = {"User"}, .overlap = 0, .paging = {{"User", {.batch_size = 1}}}};
+  FaultyStore faulty(store_, {.call = 2, .count = INT32_MAX, .may_pass = false, .only_with = "gl_user` ("});
+  EXPECT_NE(ErrorOf([&] { Index({faulty, lake_.name}, {faulty, graph_.name}, options); }), "no error");
+  EXPECT_THAT(Query(graph_, "SELECT key FROM checkpoint WHERE JSONHas(cursor_values, 'f')"),
+              ElementsAre("global.User"));
+  Run("ALTER TABLE {} UPDATE name = 'not read again' WHERE 1 SETTINGS mutations_sync = 1", "gl_user");
+  EXPECT_EQ(Pass(options), 1U);
+  EXPECT_THAT(Query(graph_, "SELECT username FROM gl_user WHERE name = ''"), ElementsAre("di"));
+  EXPECT_THAT(Query(graph_, "SELECT key FROM checkpoint WHERE cursor_values != ''"), ElementsAre());
+}
+
 TEST_P(IndexerTest, ValuesThatClickHouseCannotShowStopNothing) {
   world_.Flush();
   store_.Execute(

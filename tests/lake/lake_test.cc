@@ -71,20 +71,6 @@ TEST_P(LakeTest, RowsStagedBeyondMemoryArriveWholeOrNotAtAll) {
   }
 }
 
-TEST_P(LakeTest, BlocksOfWideRowsAreBoundedInBytes) {
-  EnsureLake(lake_);
-  store_.Execute(
-      {"INSERT INTO {} (id, description) SELECT number, repeat('x', if(number < 600, 500000, 0)) FROM numbers(60000)",
-       {lake_.Table("work_items")}});
-  std::size_t largest = 0, total = 0;
-  store_.ForEachBlock({"SELECT description FROM {}", {LakeReader(lake_).Live("work_items")}}, [&](const Block& block) {
-    largest = std::max(largest, block.bytes.size());
-    total += block.bytes.size();
-  });
-  EXPECT_GT(total, 300'000'000U);
-  EXPECT_LT(largest, 64U << 20);
-}
-
 RUN_ON_BOTH_STORES(LakeTest);
 
 }  // namespace

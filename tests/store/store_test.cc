@@ -85,6 +85,20 @@ TEST_P(StoreTest, MillionsOfRowsStreamInAndOutInBlocks) {
   EXPECT_LT(largest, 500'000U);
 }
 
+TEST_P(StoreTest, BlocksOfWideRowsAreBoundedInBytes) {
+  store_.Execute(
+      {"CREATE TABLE {} ENGINE = MergeTree ORDER BY n AS SELECT number AS n, repeat(hex(MD5(toString(n))), 10000) AS "
+       "text FROM numbers(500)",
+       {database_.Table("t")}});
+  std::size_t largest = 0, total = 0;
+  store_.ForEachBlock({"SELECT text FROM {}", {database_.Table("t")}}, [&](const Block& block) {
+    largest = std::max(largest, block.bytes.size());
+    total += block.bytes.size();
+  });
+  EXPECT_GT(total, 160'000'000U);
+  EXPECT_LT(largest, 32U << 20);
+}
+
 TEST_P(StoreTest, BoundTextStaysTextAtAnySize) {
   for (const std::string& text : Lines{"", "it's {a} \\N \\ \t\r\n'); DROP --", std::string("a\0b\xFF", 4), "\\N",
                                        "NULL", std::string(3'000'000, '\\')}) {

@@ -16,7 +16,7 @@ constexpr const char* kOddDefaults =
     "<join_use_nulls>1</join_use_nulls><final>1</final><prefer_column_name_to_alias>1</prefer_column_name_to_alias>"
     "<transform_null_in>1</transform_null_in><async_insert>1</async_insert><wait_for_async_insert>0</"
     "wait_for_async_insert>"
-    "<session_timezone>Asia/Tokyo</session_timezone>"
+    "<session_timezone>Asia/Tokyo</session_timezone><preferred_block_size_bytes>0</preferred_block_size_bytes>"
     "<output_format_native_encode_types_in_binary_format>1</output_format_native_encode_types_in_binary_format>";
 
 sockaddr_in Loopback(int port) { return {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}}; }

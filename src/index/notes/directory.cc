@@ -32,7 +32,7 @@ Directory::Directory(LakeReader& lake, const Places& places) : places_(places) {
     routes_.push_back({row.Text(1), Lower(row.View(1)), row.Int(0), row.Int(2) != 0, row.Int(3)});
   });
   std::ranges::sort(routes_, {},
-                    [](const Route& r) { return std::tuple(!r.former, r.until, std::string_view(r.path)); });
+                    [](const Route& r) { return std::tuple(!r.former, r.until, std::string_view(r.path), r.place); });
   for (const Route& route : routes_) {
     by_path_[route.lower].push_back(&route);
     by_place_[route.place].push_back(&route);

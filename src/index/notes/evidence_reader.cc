@@ -120,7 +120,7 @@ RowFilter EvidenceReader::Prepare(ActionIndex& actions) {
 void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& actions) {
   const Sql select(
       "SELECT id, toLowCardinality(noteable_type), noteable_id, {}, author_id, created_at, commit_id, note "
-      "FROM {} WHERE system AND {}",
+      "FROM {} WHERE system AND {} SETTINGS max_block_size = 16384",
       {NotePlace(pass_), pass_.lake.Live(kNotes, notes), owners_ == nullptr ? "true" : NotesOf(pass_, *owners_)});
   std::vector<const NodeType*> types;
   std::vector<Action> of_row;

@@ -135,7 +135,7 @@ void CountRemovals(const Database& lake, Micros since, ImportReport& report) {
   for (const auto& [noun, table] : kCounted) {
     const std::int64_t removed =
         lake.store.SelectInt({"SELECT count() FROM (SELECT 1 FROM {} GROUP BY {} HAVING min(_siphon_deleted))",
-                              {reader.Arrived(table, since), Join(GetLakeTable(table).key)}});
+                              {reader.Arrived(table, {since}), Join(GetLakeTable(table).key)}});
     if (removed > 0) report.removed.emplace_back(noun, removed);
   }
 }
