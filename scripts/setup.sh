@@ -10,7 +10,7 @@ CHDB_VERSION=26.7.3-stable.1
 CHDB_SHA256=c0d32b129e988f2b9a9a31c9141aecf5e1e2453f9a079efc4d36ab8e3f92b2ad
 
 # Outside the checkout and keyed by content, so a fresh clone starts warm.
-CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/weft
+CACHE=${XDG_CACHE_HOME:-~/.cache}/weft
 LIBCHDB=$CACHE/chdb-$CHDB_VERSION/libchdb.so
 export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 

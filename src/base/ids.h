@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace weft {
@@ -12,6 +13,8 @@ using Id = std::int64_t;
 
 // Sorted, with no repeats.
 using Ids = std::vector<Id>;
+
+using IdPairs = std::vector<std::pair<Id, Id>>;
 
 Ids ToIds(std::vector<Id> values);
 Ids Union(const Ids& a, const Ids& b);

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <thread>
 
 #include "base/error.h"
@@ -34,6 +35,32 @@ Id ProcessSpace() {
   const std::string space = std::filesystem::read_symlink("/proc/self/ns/pid", error);
   return StableId(boot.empty() || error ? RandomName() : boot + space);
 }
+
+// A name for a lease, which this process knows to be in use for as long as the object lives.
+class OwnName {
+ public:
+  OwnName() {
+    Locked([&](auto& names) { return names.insert(text_).second; });
+  }
+  ~OwnName() {
+    Locked([&](auto& names) { return names.erase(text_) > 0; });
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  static bool InUse(const std::string& name) {
+    return Locked([&](auto& names) { return names.contains(name); });
+  }
+
+ private:
+  static bool Locked(const std::function<bool(std::set<std::string>&)>& action) {
+    static std::mutex mutex;
+    static std::set<std::string> names;
+    const std::lock_guard lock(mutex);
+    return action(names);
+  }
+
+  std::string text_ = std::string(kPrefix) + RandomName();
+};
 
 }  // namespace
 
@@ -67,7 +94,7 @@ class Lease::Holder {
   ~Holder() {
     renewer_ = {};
     try {
-      Drop(name_);
+      Drop(name_.text());
     } catch (const Error& error) {
       Trace(error.what());  // It expires by itself.
     }
@@ -89,25 +116,30 @@ class Lease::Holder {
         {"SELECT name, comment, now64(6) FROM system.tables WHERE database = {} AND startsWith(name, '{}')",
          {Sql::Value(database_.name), kPrefix}},
         [&](const Row& row) {
-          if (row.View(0) == name_) return;
-          if (IsAbandoned(row.View(1), row.Int(2))) return Drop(row.Text(0));
+          if (row.View(0) == name_.text()) return;
+          if (IsAbandoned(row.Text(0), row.View(1), row.Int(2))) return Drop(row.Text(0));
           alone = false;
         });
-    if (!alone) Drop(name_);
+    if (!alone) Drop(name_.text());
     return alone;
   }
 
-  [[nodiscard]] bool IsAbandoned(std::string_view comment, Micros now) const {
+  [[nodiscard]] bool IsAbandoned(const std::string& name, std::string_view comment, Micros now) const {
     std::vector<std::string_view> words = Split(comment, ' ');
     words.resize(3);
     const auto number = [&](std::size_t i) { return ParseInteger(words[i]).value_or(0); };
-    return number(2) < now || (number(0) == space_ && kill(static_cast<pid_t>(number(1)), 0) != 0 && errno == ESRCH);
+    if (number(2) < now) return true;
+    if (number(0) != space_) return false;
+    // This process leaves one behind when it loses the server while taking or dropping it.
+    if (number(1) == getpid()) return !OwnName::InUse(name);
+    return kill(static_cast<pid_t>(number(1)), 0) != 0 && errno == ESRCH;
   }
 
   void Stamp(std::string_view statement) {
     const auto start = Clock::now();
     const Micros expiry = database_.store.Now() + kTerm.count() * kSecond;
-    database_.store.Execute({statement, {database_.Table(name_), fmt::format("{} {} {}", space_, getpid(), expiry)}});
+    database_.store.Execute(
+        {statement, {database_.Table(name_.text()), fmt::format("{} {} {}", space_, getpid(), expiry)}});
     held_until_ = start + kTerm;
   }
 
@@ -128,7 +160,7 @@ class Lease::Holder {
   void Drop(const std::string& table) { database_.store.Execute("DROP TABLE IF EXISTS " + database_.Table(table)); }
 
   Database database_;
-  std::string name_ = std::string(kPrefix) + RandomName();
+  OwnName name_;
   Id space_ = ProcessSpace();
   std::atomic<Clock::time_point> held_until_;
   std::jthread renewer_;

@@ -1,5 +1,7 @@
 #include "store/lease.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <thread>
 
@@ -24,7 +26,7 @@ TEST(Lease, HoldersTakeTurnsAndLeaveNothing) {
   EXPECT_THAT(database.TableNames(), testing::IsEmpty());
 }
 
-TEST(Lease, OneThatExpiredOrWhoseProcessDiedIsTakenOver) {
+TEST(Lease, OneThatExpiredOrWhoseHolderIsGoneIsTakenOver) {
   const TempDatabase database(SharedServer().store());
   std::string this_host;
   {
@@ -34,7 +36,8 @@ TEST(Lease, OneThatExpiredOrWhoseProcessDiedIsTakenOver) {
             .at(0);
   }
   const Micros later = database.store.Now() + kDay;
-  for (const Sql& comment : {Sql("{} 2147483600 {}", {this_host, later}), Sql("1 1 5")}) {
+  for (const Sql& comment :
+       {Sql("{} 2147483600 {}", {this_host, later}), Sql("1 1 5"), Sql("{} {} {}", {this_host, getpid(), later})}) {
     database.store.Execute(
         {"CREATE TABLE {} (held Bool) ENGINE = Null COMMENT '{}'", {database.Table("weft_lease_old"), comment}});
     const Lease lease(database);

@@ -40,10 +40,9 @@ class FaultyStore : public Store {
   }
 
  private:
-  // A lease is let go, as that of a dead process would be taken over.
   template <class Action>
   std::invoke_result_t<Action> Call(const std::string& text, Action action) {
-    if (text.find(fault_.only_with) == std::string::npos || text.starts_with("DROP TABLE")) return action();
+    if (text.find(fault_.only_with) == std::string::npos) return action();
     const int call = calls_++;
     if (call < fault_.call || call - fault_.call >= fault_.count) return action();
     if (fault_.after_effect && call == fault_.call) action();

@@ -108,8 +108,8 @@ std::vector<CommitSet::Exception> CommitSet::Resolve() {
   return std::move(found[0]);
 }
 
-std::vector<std::pair<Id, Id>> CommitSet::FamiliesAndIds() const {
-  std::vector<std::pair<Id, Id>> commits;
+IdPairs CommitSet::FamiliesAndIds() const {
+  IdPairs commits;
   for (PlaceIndex project = 0; project < by_place_.size(); ++project) {
     for (const Spelling& s : by_place_[project]) {
       if (s.is_commit) commits.emplace_back(FamilyOf(CommitId(places_[project].key, s.prefix)), IdOf(project, s));

@@ -46,7 +46,7 @@ class CommitSet {
 
   // Decides which Commits there are. Call it once, after the last Add and before the two below.
   std::vector<Exception> Resolve();
-  [[nodiscard]] std::vector<std::pair<Id, Id>> FamiliesAndIds() const;
+  [[nodiscard]] IdPairs FamiliesAndIds() const;
   // gl_commit's rows, in its sort order but for twins.
   BlockSource Blocks();
 

@@ -72,11 +72,11 @@ std::vector<Histories::Relation> Histories::Relations(const Places& places) {
   return relations;
 }
 
-Ids Histories::RelatedItems() const {
-  std::vector<Id> ids;
+IdPairs Histories::RelatedPairs() const {
+  IdPairs pairs;
   for (const RelationEvent& event : relation_events_)
-    ids.insert(ids.end(), {event.ends.first.id, event.ends.second.id});
-  return ToIds(std::move(ids));
+    pairs.emplace_back(std::minmax(event.ends.first.id, event.ends.second.id));
+  return pairs;
 }
 
 void Histories::AddKinshipNote(const Node& item, const Node& other, std::string_view role, bool ends, When when) {

@@ -42,8 +42,8 @@ class Histories {
   void AddLink(const Node& source, const Node& target, bool blocks, Micros at);
   // Supports for RELATED_TO; several can be for one edge.
   std::vector<Relation> Relations(const Places& places);
-  // Both ends of every relation heard of.
-  [[nodiscard]] Ids RelatedItems() const;
+  // The ends of every relation heard of, the lower id first.
+  [[nodiscard]] IdPairs RelatedPairs() const;
 
   // `other` became, or stopped being, the `role` of `item`.
   void AddKinshipNote(const Node& item, const Node& other, std::string_view role, bool ends, When when);

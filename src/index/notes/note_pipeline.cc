@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 
 #include "base/parallel.h"
 #include "index/notes/affected_owners.h"
@@ -23,14 +22,19 @@ NodeSets OwnersTiedTo(const Ids& families, const std::vector<StoredRows::Tie>& t
   return Sorted(std::move(owners));
 }
 
-// The families whose Commits are not the same ones on both sides.
-Ids Reshaped(std::vector<std::pair<Id, Id>> before, std::vector<std::pair<Id, Id>> after) {
+IdPairs Lost(IdPairs before, IdPairs after) {
   std::ranges::sort(before);
   std::ranges::sort(after);
-  std::vector<std::pair<Id, Id>> differing;
-  std::ranges::set_symmetric_difference(before, after, std::back_inserter(differing));
-  std::vector<Id> families(differing.size());
-  std::ranges::transform(differing, families.begin(), &std::pair<Id, Id>::first);
+  std::erase_if(before, [&](const auto& pair) { return std::ranges::binary_search(after, pair); });
+  return before;
+}
+
+// The families whose Commits are not the same ones on both sides.
+Ids Reshaped(const IdPairs& before, const IdPairs& after) {
+  std::vector<Id> families;
+  for (const IdPairs& differing : {Lost(before, after), Lost(after, before)}) {
+    for (const auto& [family, id] : differing) families.push_back(family);
+  }
   return ToIds(std::move(families));
 }
 
@@ -104,6 +108,7 @@ void NotePipeline::DeriveInBatches(NodeSets owners) {
       Merge(next, *type, Ids(cut(batch), cut(batch + 1)));
     }
     for (NodeSets done; !next.empty();) {
+      next = stored_->WithFamilies(std::move(next));
       Merge(done, next);
       const NodeSets stale = Derive(next);
       next = writing ? Without(stale, done) : NodeSets();
@@ -112,35 +117,34 @@ void NotePipeline::DeriveInBatches(NodeSets owners) {
   if (writing) stored_->EndWrites();
 }
 
-// Returns the owners whose edges may now name the wrong Commit, because their family gained or lost one.
+// Returns the witnesses to derive next: those whose edges may now name the wrong Commit, because their family gained or
+// lost one; and those that lost a relation, since its row was the only sign that they have such a note.
 NodeSets NotePipeline::Derive(const NodeSets& owners) {
   const NodeType& commit = *pipeline_.node;
+  const NodeType& item = pass_.ontology.Node("WorkItem");
   Derivation derived(pass_, pipeline_, &owners);
   EvidenceReader reader(pass_, pipeline_, options_, *directory_, derived, drift_);
-  NodeSets witnesses;
-  RunTogether({[&] { reader.Read(&owners); },
-               [&] {
-                 stored_->LoadTwins();
-                 witnesses = stored_->NamedBy(owners);
-               }});
-  const Ids families = Union(Union(IdsOf(witnesses, commit), IdsOf(owners, commit)), derived.commits().Families());
+  StoredRows::Named named;
+  RunTogether({[&] { reader.Read(&owners); }, [&] { named = stored_->NamedBy(owners); }});
+  NodeSets involved = owners;
+  Merge(involved, commit, Union(named.families, derived.commits().Families()));
+  const Ids families = IdsOf(involved, commit);
   const std::vector<StoredRows::Tie> ties = stored_->TiesTo(families);
-  Merge(witnesses, pass_.ontology.Node("WorkItem"), derived.histories().RelatedItems());
-  Merge(witnesses, OwnersTiedTo(families, ties));
-  Merge(witnesses, commit, families);
-  Merge(witnesses, owners);
-  if (!writer_.only_compares()) stored_->BeginWrites(witnesses);
-  witnesses = Without(witnesses, owners);
+  Merge(involved, item, Union(EndsOf(named.relations), EndsOf(derived.histories().RelatedPairs())));
+  Merge(involved, OwnersTiedTo(families, ties));
   derived.HearWitnesses(families);
-  if (!witnesses.empty()) reader.Read(&witnesses);
+  if (const NodeSets witnesses = Without(involved, owners); !witnesses.empty()) reader.Read(&witnesses);
   derived.Finish();
 
+  const IdPairs wanted = derived.commits().FamiliesAndIds();
+  stored_->LearnTwins(wanted);
   const Sql commits = stored_->CommitsOf(families);
-  const Ids reshaped =
-      Reshaped(stored_->Commits(Sql::All({commits, UnderRoots(pass_.enabled)})), derived.commits().FamiliesAndIds());
+  const Ids reshaped = Reshaped(stored_->Commits(Sql::All({commits, UnderRoots(pass_.enabled)})), wanted);
+  if (!writer_.only_compares()) stored_->BeginWrites(involved);
   Write(derived, &owners, commits);
   NodeSets stale = OwnersTiedTo(reshaped, ties);
   Merge(stale, commit, Intersection(reshaped, derived.NotedFamilies()));
+  Merge(stale, item, EndsOf(Lost(named.relations, derived.histories().RelatedPairs())));
   return stale;
 }
 

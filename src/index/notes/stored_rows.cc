@@ -15,6 +15,21 @@ void StoredRows::LoadTwins() {
   });
 }
 
+void StoredRows::LearnTwins(const IdPairs& families_and_ids) {
+  for (const auto& [family, id] : families_and_ids) {
+    if (id >= kFirstTwinId) family_of_twin_[id] = family;
+  }
+}
+
+NodeSets StoredRows::WithFamilies(NodeSets owners) const {
+  std::vector<Id> families;
+  for (const auto& [twin, family] : family_of_twin_) {
+    if (Contains(IdsOf(owners, *pipeline_.node), FamilyOf(twin))) families.push_back(family);
+  }
+  Merge(owners, *pipeline_.node, ToIds(std::move(families)));
+  return owners;
+}
+
 Id StoredRows::KeyOf(const NodeType& type, Id id) const {
   if (!type.is_commit()) return id;
   const auto twin = family_of_twin_.find(id);
@@ -141,23 +156,34 @@ void StoredRows::ForEachUnresolved(const Sql& key_condition, const Sql& conditio
   });
 }
 
-void StoredRows::AddEnded(const Sql& condition, NodeSets& items) const {
-  const NodeType& item = pass_.ontology.Node("WorkItem");
-  pass_.graph.store.ForEachRow(
-      {"SELECT source_id, target_id FROM {}", {LiveRows(pass_.graph, EndedRelationTable(), condition)}},
-      [&](const Row& row) { items[&item].insert(items[&item].end(), {row.Int(0), row.Int(1)}); });
+Ids EndsOf(const IdPairs& pairs) {
+  std::vector<Id> ends;
+  for (const auto& [first, second] : pairs) ends.insert(ends.end(), {first, second});
+  return ToIds(std::move(ends));
 }
 
-NodeSets StoredRows::NamedBy(const NodeSets& owners) const {
-  NodeSets named;
+IdPairs StoredRows::Ended(const Sql& condition) const {
+  IdPairs pairs;
+  pass_.graph.store.ForEachRow({"SELECT least(source_id, target_id), greatest(source_id, target_id) FROM {}",
+                                {LiveRows(pass_.graph, EndedRelationTable(), condition)}},
+                               [&](const Row& row) { pairs.emplace_back(row.Int(0), row.Int(1)); });
+  return pairs;
+}
+
+void StoredRows::AddEnded(const Sql& condition, NodeSets& items) const {
+  for (const Id item : EndsOf(Ended(condition))) items[&pass_.ontology.Node("WorkItem")].push_back(item);
+}
+
+StoredRows::Named StoredRows::NamedBy(const NodeSets& owners) const {
+  IdPairs relations = Ended(EndedOf(&owners));
+  std::vector<Id> families;
   ForEachEdge(EdgesOf(&owners), [&](const EdgeType& type, Id owner, Id other) {
-    if (type.is_relation()) named[&type.owner()].push_back(owner);
-    if (type.is_relation() || type.other().is_commit()) named[&type.other()].push_back(other);
+    if (type.is_relation()) relations.emplace_back(std::minmax(owner, other));
+    if (type.other().is_commit()) families.push_back(other);
   });
   ForEachUnresolved(UnresolvedOf(&owners), "wanted_kind = 'Commit' AND wanted_id != 0",
-                    [&](const Tie& tie) { named[pipeline_.node].push_back(tie.family); });
-  AddEnded(EndedOf(&owners), named);
-  return Sorted(std::move(named));
+                    [&](const Tie& tie) { families.push_back(tie.family); });
+  return {ToIds(std::move(families)), std::move(relations)};
 }
 
 NodeSets StoredRows::Naming(const NodeSets& ends) const {
@@ -197,8 +223,8 @@ NodeSets StoredRows::OwnersUnder(const Sql& paths) const {
   return Sorted(std::move(owners));
 }
 
-std::vector<std::pair<Id, Id>> StoredRows::Commits(const Sql& condition) const {
-  std::vector<std::pair<Id, Id>> commits;
+IdPairs StoredRows::Commits(const Sql& condition) const {
+  IdPairs commits;
   pass_.graph.store.ForEachRow(
       {"SELECT id FROM {}", {LiveRows(pass_.graph, pipeline_.node->table, condition)}},
       [&](const Row& row) { commits.emplace_back(KeyOf(*pipeline_.node, row.Int(0)), row.Int(0)); });

@@ -25,11 +25,19 @@ class StoredRows {
 
   StoredRows(const Pass& pass, const Pipeline& pipeline) : pass_(pass), pipeline_(pipeline) {}
 
-  // Learns the twins stored since the last call. Their ids do not show their family.
+  // A twin's id does not show its family, so these must know every twin that is stored, or about to be.
   void LoadTwins();
+  void LearnTwins(const IdPairs& families_and_ids);
+  // An edge to a twin that was not stored gives that twin's own key. Adds the family of each such key that is known
+  // now.
+  [[nodiscard]] NodeSets WithFamilies(NodeSets owners) const;
 
-  // The families and related work items that these owners' rows name.
-  [[nodiscard]] NodeSets NamedBy(const NodeSets& owners) const;
+  struct Named {
+    Ids families;
+    IdPairs relations;  // Ended ones too. The lower id comes first.
+  };
+
+  [[nodiscard]] Named NamedBy(const NodeSets& owners) const;
   // The owners whose rows name one of these nodes.
   [[nodiscard]] NodeSets Naming(const NodeSets& ends) const;
   [[nodiscard]] std::vector<Tie> TiesTo(const Ids& families) const;
@@ -38,7 +46,7 @@ class StoredRows {
   // The owners of all rows that meet `paths`, a condition on traversal_path.
   [[nodiscard]] NodeSets OwnersUnder(const Sql& paths) const;
   // Families and ids of the Commits that meet `condition`, which is on the sort key.
-  [[nodiscard]] std::vector<std::pair<Id, Id>> Commits(const Sql& condition) const;
+  [[nodiscard]] IdPairs Commits(const Sql& condition) const;
 
   // Each table is written apart, and a crash between two can cut the ties by which a pass finds an owner or its
   // witnesses. So those are noted first, and Interrupted gives the ones that such a crash left to derive again.
@@ -63,11 +71,15 @@ class StoredRows {
   void ForEachEdge(const Sql& condition, const EdgeVisitor& visit) const;
   void ForEachUnresolved(const Sql& key_condition, const Sql& condition,
                          const std::function<void(const Tie&)>& visit) const;
+  [[nodiscard]] IdPairs Ended(const Sql& condition) const;
   void AddEnded(const Sql& condition, NodeSets& items) const;
 
   const Pass& pass_;
   const Pipeline& pipeline_;
   absl::flat_hash_map<Id, Id> family_of_twin_;
 };
+
+// Both ends of each.
+Ids EndsOf(const IdPairs& pairs);
 
 }  // namespace weft
