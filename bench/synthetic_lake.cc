@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "lake/schema.h"
-#include "lake/writer.h"
 
 namespace weft {
 namespace {
@@ -37,7 +36,7 @@ constexpr const char* kNoteTerms = R"(
 }  // namespace
 
 void FillSyntheticLake(const Database& lake, std::int64_t notes) {
-  EnsureLake(lake);
+  for (const std::string& table : LakeTableNames()) EnsureTables(lake, {&GetLakeTable(table)});
   const std::int64_t items = std::max<std::int64_t>(notes / 12, 100), projects = std::max<std::int64_t>(items / 280, 4);
   const auto fill = [&](const char* table, std::int64_t rows, const char* columns, const char* values,
                         const char* terms = "n AS p") {

@@ -29,6 +29,11 @@ columns:
   runner_id: Nullable(Int64)
   upstream_pipeline_id: Nullable(Int64)
   user_id: Nullable(Int64)
+  coverage: Nullable(Float64)
+  timeout: Nullable(Int64)
+  timeout_source: Nullable(Int16)
+  exit_code: Nullable(Int16)
+  auto_canceled_by_id: Nullable(Int64)
   traversal_path: String = '0/'
 enums:
   failure_reason: {1: script_failure, 2: api_failure, 3: stuck_or_timeout_failure, 4: runner_system_failure,
@@ -47,3 +52,5 @@ enums:
     1011: reached_max_pipeline_hierarchy_size, 1012: reached_downstream_pipeline_trigger_rate_limit,
     1013: duo_workflow_not_allowed, 1014: job_router_failure, 1015: job_token_expired}
   scheduling_type: {0: stage, 1: dag}
+  timeout_source: {1: unknown_timeout_source, 2: project_timeout_source, 3: runner_timeout_source,
+    4: job_timeout_source}

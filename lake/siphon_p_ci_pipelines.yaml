@@ -28,6 +28,7 @@ columns:
   auto_canceled_by_id: Nullable(Int64)
   auto_canceled_by_partition_id: Nullable(Int64)
   trigger_id: Nullable(Int64)
+  yaml_errors: Nullable(String)
   traversal_path: String = '0/'
 enums:
   source: {0: unknown, 1: push, 2: web, 3: trigger, 4: schedule, 5: api, 6: external, 7: pipeline, 8: chat, 9: webide,

@@ -13,7 +13,7 @@ target_link_libraries(weft_servers PUBLIC weft_core)
 add_dependencies(weft_servers clickhouse_server weft)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
-add_library(weft_worlds STATIC support/activity.cc support/model.cc support/model_lake.cc support/world.cc)
+add_library(weft_worlds STATIC support/activity.cc support/declared_activity.cc support/model.cc support/model_lake.cc support/world.cc)
 target_compile_options(weft_worlds PRIVATE -O1)
 target_link_libraries(weft_worlds PUBLIC weft_servers)
 

@@ -2,6 +2,7 @@ edge: ADDS_COMMIT
 doc: The commit is, or once was, part of the merge request.
 pipeline: SystemNote
 owner: from
+headings: {out: Adds, in: Added by, order: 6}
 notes: {from: [MergeRequest], to: [Commit]}
 rules:
   - source: weft_merge_request_commits

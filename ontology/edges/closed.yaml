@@ -2,6 +2,7 @@ edge: CLOSED
 doc: The user closed the item at some time.
 pipeline: SystemNote
 owner: to
+headings: {out: Closed, in: Who closed it, order: 17}
 notes: {from: [User], to: [MergeRequest, WorkItem]}
 rules:
   - {from: {User: closed_by_id}, to: {WorkItem: id}, at: closed_at}

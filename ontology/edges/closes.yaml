@@ -2,6 +2,7 @@ edge: CLOSES
 doc: The source closed the target (`closed`), or says that it will once merged (`declared`).
 pipeline: SystemNote
 owner: to
+headings: {out: "Closes, or is to close", in: "Closed, or to be closed, by", order: 1}
 notes: {from: [Commit, MergeRequest], to: [MergeRequest, WorkItem]}
 rules:
   - source: siphon_merge_requests_closing_issues

@@ -1,6 +1,7 @@
 edge: CONTAINS
 doc: The source is the target's parent now.
 owner: to
+headings: {out: Contains, in: Inside, order: 11}
 rules:
   - {from: {Group: parent_id}, to: {Group: id}}
   - {from: {Group: namespace_id}, to: {Project: id}}

@@ -1,6 +1,7 @@
 edge: MEMBER_OF
 doc: The user is a direct member, with the role as the link type. A request for access is not a membership.
 owner: to
+headings: {out: Member of, in: Members}
 rules:
   - source: siphon_members
     from: {User: user_id}

@@ -4,6 +4,7 @@ doc: A commit of a project.
 table: gl_commit
 pipeline: SystemNote
 sort_key: [traversal_path, project_id, id]
+card: {reference: "concat(_home, '@', sha)", title: title, time: authored_at}
 properties:
   project_id: {type: int, doc: Its project.}
   sha: {type: text, doc: The longest spelling of its SHA that the lake holds.}

@@ -5,8 +5,9 @@ source: siphon_namespaces
 where: type = 'Group'
 place: {namespace: id}
 sides:
-  route: {source: siphon_routes, match: source_id, where: source_type = 'Namespace'}
-  details: {source: siphon_namespace_details, match: namespace_id}
+  route: {source: siphon_routes, match: {source_id: id}, where: source_type = 'Namespace'}
+  details: {source: siphon_namespace_details, match: {namespace_id: id}}
+card: {reference: full_path, title: description}
 properties:
   full_path: {type: text, from: "ifNull(route.path, path)", doc: The path from the top-level group down.}
   name: {type: text, doc: The display name.}

@@ -4,7 +4,7 @@ table: gl_merge_request
 source: merge_requests
 place: {project: target_project_id}
 sides:
-  metrics: {source: siphon_merge_request_metrics, match: merge_request_id}
+  metrics: {source: siphon_merge_request_metrics, match: {merge_request_id: id}}
 terms:
   # PostgreSQL's bytea arrives as \x and hex digits. One column's bytes are the SHA's text, another's the SHA itself.
   merge_sha: >-
@@ -13,6 +13,7 @@ terms:
       ifNull(merge_commit_sha, ''),
       ifNull(multiIf(startsWith(squash_commit_sha, '\\x'), substring(squash_commit_sha, 3),
                      match(squash_commit_sha, '^[0-9a-fA-F]{40,64}$'), squash_commit_sha, hex(squash_commit_sha)), '')])), '')
+card: {reference: "concat(_home, '!', toString(iid))", title: title, state: state}
 properties:
   iid: {type: optional int, doc: "The number after the !."}
   title: {type: text, doc: The title.}

@@ -4,6 +4,7 @@ table: gl_note
 source: siphon_notes
 where: NOT system
 place: {project: project_id, namespace: namespace_id}
+card: {reference: "'comment'", title: "leftUTF8(note, 200)", confidential: "internal OR ifNull(confidential, false)"}
 properties:
   note: {type: text, doc: The Markdown text.}
   noteable_type: {type: label, doc: GitLab's name for the kind of thing it is on.}

@@ -4,7 +4,8 @@ table: gl_project
 source: siphon_projects
 place: {project: id}
 sides:
-  route: {source: siphon_routes, match: source_id, where: source_type = 'Project'}
+  route: {source: siphon_routes, match: {source_id: id}, where: source_type = 'Project'}
+card: {reference: full_path, title: description}
 properties:
   full_path: {type: text, from: "ifNull(route.path, path)", doc: The path from the top-level namespace down.}
   name: {type: text, doc: The display name.}

@@ -2,6 +2,7 @@ node: User
 doc: An account, of a person or a bot.
 table: gl_user
 source: siphon_users
+card: {reference: "if(username = '', concat('user:', toString(id)), concat('@', username))", title: name}
 properties:
   username: {type: text, doc: The name after the @; empty if the source knows only the id.}
   email: {type: text, doc: The primary address.}

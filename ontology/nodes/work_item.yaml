@@ -3,6 +3,7 @@ doc: An issue, task, epic or other work item.
 table: gl_work_item
 source: work_items
 place: {project: project_id, namespace: namespace_id}
+card: {reference: "concat(_home, '#', toString(iid))", title: title, state: state, confidential: confidential}
 properties:
   iid: {type: optional int, doc: "The number after the #."}
   title: {type: text, doc: The title.}

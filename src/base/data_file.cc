@@ -37,6 +37,12 @@ std::string DataNode::Text() const {
   return node_->Scalar();
 }
 
+std::int64_t DataNode::Integer() const {
+  const std::optional<std::int64_t> number = ParseInteger(Text());
+  if (!number) Reject("a whole number is expected here");
+  return *number;
+}
+
 std::vector<std::string> DataNode::Texts() const {
   std::vector<std::string> texts;
   for (const DataNode& item : Items()) texts.push_back(item.Text());

@@ -1,6 +1,7 @@
 // A YAML file that declares part of weft, read so that a mistake names its file and line.
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <string>
@@ -25,6 +26,7 @@ class DataNode {
   [[nodiscard]] bool present() const;
   [[nodiscard]] std::string Text() const;
   [[nodiscard]] std::string TextOr(const std::string& fallback) const { return present() ? Text() : fallback; }
+  [[nodiscard]] std::int64_t Integer() const;
   [[nodiscard]] std::vector<std::string> Texts() const;
   [[nodiscard]] std::vector<DataNode> Items() const;
   [[nodiscard]] std::vector<std::pair<std::string, DataNode>> Entries() const;

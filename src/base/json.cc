@@ -88,6 +88,11 @@ std::optional<std::int64_t> JsonObject::Int(std::string_view key) const {
   return Field<std::int64_t>(*this, key, "a whole number");
 }
 
+std::optional<std::string> JsonObject::Decimal(std::string_view key) const {
+  const std::optional<double> number = Field<double>(*this, key, "a number");
+  return number ? std::optional(fmt::format("{}", *number)) : std::nullopt;
+}
+
 std::optional<bool> JsonObject::Flag(std::string_view key) const { return Field<bool>(*this, key, "true or false"); }
 
 std::optional<Micros> JsonObject::Time(std::string_view key) const {

@@ -29,6 +29,7 @@ class JsonObject {
 
   [[nodiscard]] std::optional<std::string_view> Text(std::string_view key) const;
   [[nodiscard]] std::optional<std::int64_t> Int(std::string_view key) const;
+  [[nodiscard]] std::optional<std::string> Decimal(std::string_view key) const;  // Any number, as text.
   [[nodiscard]] std::optional<bool> Flag(std::string_view key) const;
   [[nodiscard]] std::optional<Micros> Time(std::string_view key) const;
   [[nodiscard]] JsonObject Object(std::string_view key) const;

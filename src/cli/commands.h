@@ -31,6 +31,7 @@ constexpr std::uint64_t kLinksPerGroup = 20;
 // A `limit` of 0 is none.
 void RunShow(Session& session, const std::string& reference, std::uint64_t limit);
 void RunStatus(Session& session, std::optional<Id> root);
+void RunSchema(Session& session, const std::string& name, bool markdown);
 void RunListUnresolved(Session& session, std::uint64_t limit);
 
 // A `query` of "-" is read from standard input, as are notes when there are no `files`.

@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "index/cleanup.h"
-#include "ontology/graph_tables.h"
+#include "index/schema_version.h"
 #include "store/lease.h"
 
 namespace weft {
@@ -111,10 +111,10 @@ void RunCleanup(Session& session) {
 
 void RunMigrate(Session& session) {
   const Lease lease(session.Graph());
-  const std::size_t created = EnsureTables(session.Graph(), GraphTables(Ontology::Builtin()));
+  const std::size_t created = Migrate(session.Graph(), Ontology::Builtin()).tables_changed;
   if (session.json()) return PrintJson({{"tables_created", created}});
   Print(created == 0 ? "The graph's tables are up to date.\n"
-                     : fmt::format("Created {}.\n", Counted(created, "table")));
+                     : fmt::format("Created or changed {}.\n", Counted(created, "table")));
 }
 
 }  // namespace weft

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/log.h"
 #include "base/text.h"
@@ -16,35 +15,10 @@ namespace {
 
 constexpr std::size_t kLongestTitle = 80;
 
-struct Heading {
-  std::string_view kind, incoming, outgoing;
-};
-
-// In the order shown. Any other kind follows, under its own name.
-constexpr auto kHeadings = std::to_array<Heading>({
-    {"CLOSES", "Closed, or to be closed, by", "Closes, or is to close"},
-    {"RELATED_TO", "Related to or blocked by", "Related to or blocking"},
-    {"MENTIONS", "Mentioned in", "Mentions"},
-    {"ADDS_COMMIT", "Added by", "Adds"},
-    {"MERGED_AT_COMMIT", "Merge commit of", "Merged as"},
-    {"CONTAINS", "Inside", "Contains"},
-    {"AUTHORED", "Author", "Wrote"},
-    {"ASSIGNED", "Assignees", "Assigned to"},
-    {"REVIEWER", "Reviewers", "Reviews"},
-    {"APPROVED", "Approvers", "Approved"},
-    {"MERGED", "Who merged it", "Merged"},
-    {"CLOSED", "Who closed it", "Closed"},
-    {"REOPENED", "Who reopened it", "Reopened"},
-    {"LAST_EDITED_BY", "Last editor", "Last edited"},
-    {"UPDATED_BY", "Who last updated it", "Last updated"},
-    {"MEMBER_OF", "Members", "Member of"},
-    {"HAS_NOTE", "On", "Comments"},
-    {"IN_PROJECT", "Holds", "Project"},
-    {"IN_GROUP", "Holds", "Group"},
-    {"SOURCE_PROJECT", "Source of", "Source project"},
-});
-
-const Heading* HeadingOf(const LinkGroup& group) { return std::ranges::find(kHeadings, group.kind, &Heading::kind); }
+EdgeKind KindOf(const LinkGroup& group) {
+  const auto& kinds = Ontology::Builtin().kinds();
+  return kinds.contains(group.kind) ? kinds.at(group.kind) : EdgeKind{group.kind, "", "To", "From", INT64_MAX};
+}
 
 std::string Explanation(const UnresolvedReference& u) {
   if (u.reason == reason::kMissingProject) return fmt::format("the project {} is not in the graph", u.wanted_path);
@@ -118,10 +92,7 @@ Json GroupsJson(const std::vector<LinkGroup>& groups) {
 }
 
 std::string GroupText(const LinkGroup& group) {
-  const Heading* heading = HeadingOf(group);
-  const std::string_view words = heading == kHeadings.end() ? (group.outgoing ? "To" : "From")
-                                 : group.outgoing           ? heading->outgoing
-                                                            : heading->incoming;
+  const std::string words = group.outgoing ? KindOf(group).outgoing : KindOf(group).incoming;
   std::vector<std::vector<std::string>> rows;
   for (const Link& link : group.links) {
     std::vector<std::string> types = link.link_types;
@@ -152,7 +123,7 @@ void RunShow(Session& session, const std::string& reference, std::uint64_t limit
   const NodeCard node = LocateNode(graph, reference);
   std::vector<LinkGroup> groups = LinksOf(graph, node, limit == 0 ? INT64_MAX : limit);
   const std::vector<UnresolvedReference> unresolved = UnresolvedOf(graph, &node, INT64_MAX);
-  std::ranges::sort(groups, {}, [](const LinkGroup& g) { return std::tuple(HeadingOf(g), g.kind, g.outgoing); });
+  std::ranges::sort(groups, {}, [](const LinkGroup& g) { return std::tuple(KindOf(g).order, g.kind, g.outgoing); });
   if (session.json()) {
     return PrintJson(
         {{"node", CardJson(node)}, {"groups", GroupsJson(groups)}, {"unresolved", UnresolvedJson(unresolved)}});

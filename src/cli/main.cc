@@ -101,14 +101,15 @@ class CommandLine {
                  [this](Session& session) { RunVerify(session, scope_, repair_); }))
         .add_flag("--repair", repair_, "Mend the differences");
     Add(app_, "cleanup", "Remove the graph's old versions and tombstones", "cleanup", RunCleanup);
-    Add(app_, "migrate", "Create the graph's tables", "migrate --clickhouse http://localhost:8123", RunMigrate);
+    Add(app_, "migrate", "Create or upgrade the graph's tables", "migrate --clickhouse http://localhost:8123",
+        RunMigrate);
   }
 
   void AddReaders() {
     CLI::App& show = Add(
         app_, "show", "Print an item and its links", "show 'group/project#1'",
         [this](Session& session) { RunShow(session, text_, limit_.value_or(session.json() ? 0 : kLinksPerGroup)); });
-    show.add_option("REF", text_, "path#1, path!1, path@SHA, @username, a path, or a GitLab URL")
+    show.add_option("REF", text_, "path#1, path!1, path@SHA, path:pipeline:1, @username, a path, or a GitLab URL")
         ->required()
         ->type_name("");
     show.add_option("--limit", limit_, "Links per group; 0 for all (default 20, and all with --json)")->type_name("N");
@@ -121,6 +122,11 @@ class CommandLine {
     CLI::Option* list = status.add_flag("--unresolved", unresolved_, "List the references that give no edge");
     status.add_option("--limit", limit_, "List at most this many")->type_name("N")->needs(list);
     AddNamespace(status)->excludes(list);
+
+    CLI::App& schema = Add(app_, "schema", "Describe the graph's node types, properties and edge kinds",
+                           "schema Deployment", [this](Session& session) { RunSchema(session, text_, markdown_); });
+    schema.add_flag("--markdown", markdown_, "All of it as one page, with a diagram")
+        ->excludes(schema.add_option("NAME", text_, "One node type or edge kind")->type_name(""));
 
     CLI::App& sql = Add(app_, "sql", "Run ClickHouse SQL on the graph's live rows",
                         "sql 'SELECT state, count() FROM gl_work_item GROUP BY state' --format CSVWithNames",
@@ -156,10 +162,10 @@ class CommandLine {
     throw Error({.what = "unexpected argument \"" + word + "\"", .fix = HelpHint()});
   }
 
-  CLI::App app_{"weft turns GitLab's history into a graph of what mentions, closes and adds what.", "weft"};
+  CLI::App app_{"weft turns GitLab's history into a graph of what mentions, closes, ships and blocks what.", "weft"};
   Command command_;
   std::map<std::string, std::string> flags_;
-  bool json_ = false, verbose_ = false, unresolved_ = false, repair_ = false;
+  bool json_ = false, verbose_ = false, unresolved_ = false, repair_ = false, markdown_ = false;
   ImportOptions import_;
   IndexScope scope_;
   std::string text_, format_;

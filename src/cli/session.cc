@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "index/schema_version.h"
 #include "notes/actions.h"
 #include "ontology/ontology.h"
 #include "query/nodes.h"
@@ -106,8 +107,10 @@ std::unique_ptr<Store> Session::OpenServer(const std::string& section) const {
 }
 
 Store& Session::MainStore() {
-  if (!main_) main_ = OpenServer("clickhouse");
+  if (main_) return *main_;
+  main_ = OpenServer("clickhouse");
   if (!main_) main_ = OpenEmbeddedStore(settings_.Text("data"));
+  RequireKnownSchema(Graph(), Ontology::Builtin());
   return *main_;
 }
 

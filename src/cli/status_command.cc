@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "index/schema_version.h"
 #include "query/progress.h"
 #include "query/status.h"
 
@@ -35,7 +36,9 @@ std::string ProblemText(const NamespaceProgress& space) {
 void Summarise(const NamespaceProgress& space, Rows& rows) {
   if (!space.problem.empty()) return rows.push_back({NameOf(space), ProblemText(space)});
   std::map<std::string, std::vector<const PipelineProgress*>> by_state;
-  for (const PipelineProgress& pipeline : space.pipelines) by_state[pipeline.state].push_back(&pipeline);
+  for (const PipelineProgress& pipeline : space.pipelines) {
+    if (pipeline.state != "no data") by_state[pipeline.state].push_back(&pipeline);
+  }
   for (const auto& [state, pipelines] : by_state) {
     std::vector<std::string> names;
     for (const PipelineProgress* pipeline : pipelines) names.push_back(pipeline->pipeline);
@@ -45,8 +48,9 @@ void Summarise(const NamespaceProgress& space, Rows& rows) {
 }
 
 bool IsCurrent(const NamespaceProgress& space) {
-  return space.problem.empty() &&
-         std::ranges::all_of(space.pipelines, [](const auto& p) { return p.state == "current"; });
+  return space.problem.empty() && std::ranges::all_of(space.pipelines, [](const auto& p) {
+           return p.state == "current" || p.state == "no data";
+         });
 }
 
 std::string ProgressText(IndexingProgress progress, bool in_detail) {
@@ -73,6 +77,19 @@ std::string ProgressText(IndexingProgress progress, bool in_detail) {
   rows.clear();
   for (const auto& [pipeline, error] : errors) rows.push_back({pipeline, error});
   return text + (rows.empty() ? "" : "\nLast errors\n" + Columned(rows));
+}
+
+std::string GapsText(const LakeGaps& gaps) {
+  std::string text;
+  if (!gaps.tables.empty()) {
+    text += "\nThe lake lacks these tables, and the rest is indexed without them\n  " + Join(gaps.tables) + "\n";
+  }
+  Rows rows;
+  for (const auto& [table, columns] : gaps.columns) {
+    const bool unreadable = std::ranges::count(gaps.unreadable, table) > 0;
+    rows.push_back({table, Join(columns) + (unreadable ? "  (so the table is not read)" : "")});
+  }
+  return text + (rows.empty() ? "" : "\nThe lake lacks these columns, which read as their defaults\n" + Columned(rows));
 }
 
 Json ProgressJson(const IndexingProgress& progress) {
@@ -103,7 +120,9 @@ void RunStatus(Session& session, std::optional<Id> root) {
     return session.json() ? PrintJson({{"namespaces", ProgressJson(progress)}}) : Print(ProgressText(progress, true));
   const GraphSize size = MeasureGraph(session.Graph());
   const Drift drift = MeasureDrift(session.Lake(), session.Graph());
-  const std::vector<std::string> absent = AbsentTables(session.Lake());
+  const LakeGaps gaps = FindGaps(session.Lake());
+  const SchemaState schema = RequireKnownSchema(session.Graph(), Ontology::Builtin());
+  const bool upgraded = schema.version == Ontology::Builtin().version() && schema.backfilled;
   if (session.json()) {
     return PrintJson({{"namespaces", ProgressJson(progress)},
                       {"writer_at_work", progress.writer_at_work},
@@ -113,7 +132,11 @@ void RunStatus(Session& session, std::optional<Id> root) {
                       {"unplaced", ToJson(progress.unplaced)},
                       {"unknown_actions", ToJson(drift.unknown_actions)},
                       {"unknown_wordings", ToJson(drift.unknown_wordings)},
-                      {"absent_tables", absent}});
+                      {"absent_tables", gaps.tables},
+                      {"absent_columns", gaps.columns},
+                      {"unreadable_tables", gaps.unreadable},
+                      {"schema_version", schema.version},
+                      {"backfilled", upgraded}});
   }
   std::string text = ProgressText(progress, false) + Section("Nodes", size.nodes) + Section("Edges", size.edges) +
                      Section("Unresolved references, by reason; --unresolved lists them", size.unresolved) +
@@ -122,9 +145,11 @@ void RunStatus(Session& session, std::optional<Id> root) {
                      Section("Notes with a wording that weft does not know, by action", drift.unknown_wordings);
   if (session.Lake().TableNames().empty()) {
     text += "\nThere is no lake in the database " + Printable(session.Lake().name) + "; name it with --lake-db.\n";
-  } else if (!absent.empty()) {
-    text += "\nThe lake lacks these tables, and the rest is indexed without them\n  " + Join(absent) + "\n";
+  } else {
+    text += GapsText(gaps);
   }
+  if (!upgraded)
+    text += fmt::format("\nThe next whole `weft index` finishes schema version {}.\n", Ontology::Builtin().version());
   Print(text);
 }
 

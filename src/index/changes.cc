@@ -23,14 +23,14 @@ std::int64_t Changes::CountVersions(const std::set<std::string>& tables) const {
 
 Ids Changes::ArrivedIds(const std::string& table) const {
   if (!Touches(table)) return {};
-  return lake_.store().SelectIds({"SELECT {} FROM {}", {GetLakeTable(table).key.front(), Arrived(table)}});
+  return lake_.store().SelectIds({"SELECT {} FROM {}", {GetLakeTable(table).id_column(), Arrived(table)}});
 }
 
 Ids Changes::Values(const std::string& table, const Sql& expression, const Sql& where) const {
   if (!Touches(table)) return {};
   return lake_.store().SelectIds(
       {"SELECT DISTINCT {0} FROM {1} WHERE {2} AND ({0}) IS NOT NULL AND ({3})",
-       {expression, lake_.Versions(table), Sql::In(GetLakeTable(table).key.front(), ArrivedIds(table)), where}});
+       {expression, lake_.Versions(table), Sql::In(GetLakeTable(table).id_column(), ArrivedIds(table)), where}});
 }
 
 const Ids& Changes::Nodes(const NodeType& type) {
@@ -42,7 +42,14 @@ const Ids& Changes::Nodes(const NodeType& type) {
 
 Ids Changes::NodesWithSides(const NodeType& type) {
   Ids ids = Nodes(type);
-  for (const Side& side : type.sides) ids = Union(ids, Values(side.source, side.match, side.where));
+  for (const Side& side : type.sides) {
+    const auto& [column, value] = side.matches.front();
+    const Ids named = Values(side.source, column, side.by_id() ? "true" : side.where);
+    ids = Union(ids, value == "id" || named.empty()
+                         ? named
+                         : lake_.store().SelectIds(
+                               {"SELECT id FROM {} WHERE {}", {lake_.Versions(type.source), Sql::In(value, named)}}));
+  }
   return ids;
 }
 

@@ -22,7 +22,7 @@ class Changes {
   // The places that appeared, moved or went.
   [[nodiscard]] const Ids& places() const { return places_; }
 
-  // The table's new versions: for FROM, and by the first column of their key.
+  // The table's new versions: for FROM, and by their id column.
   [[nodiscard]] Sql Arrived(const std::string& table) const { return lake_.Arrived(table, window_); }
   [[nodiscard]] Ids ArrivedIds(const std::string& table) const;
   // The values of `expression` in every stored version of those rows.

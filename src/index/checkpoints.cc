@@ -99,6 +99,11 @@ std::string Checkpoints::LastErrorOf(const Pipeline& pipeline) {
   return pipelines_[pipeline.name].last_error;
 }
 
+bool Checkpoints::HasRun(const Pipeline& pipeline) {
+  const std::lock_guard lock(mutex_);
+  return pipelines_[pipeline.name].fingerprint != 0;
+}
+
 Plan Checkpoints::PlanFor(const Pipeline& pipeline, Id fingerprint, const NamespaceStates& namespaces,
                           const IndexOptions& options) {
   const std::lock_guard lock(mutex_);
@@ -144,7 +149,6 @@ void Checkpoints::Advance(const Pipeline& pipeline, const Plan& plan, const Rang
     Put(KeyOf(pipeline, root), entry, plan.resume.contains(root) ? entry.watermark : watermark_,
         range.unfinished != 0 && root == range.unfinished ? CursorAt(range.next_path) : "");
   }
-  Flush();
 }
 
 void Checkpoints::AdvanceWindow(const Pipeline& pipeline, const Plan& plan, Micros followed) {
@@ -155,7 +159,6 @@ void Checkpoints::AdvanceWindow(const Pipeline& pipeline, const Plan& plan, Micr
     if (followed > Interpret(record, root).watermark)
       Put(KeyOf(pipeline, root), record.roots[root], watermark_, cursor);
   }
-  Flush();
 }
 
 void Checkpoints::Finish(const Pipeline& pipeline, const Plan& plan, bool found_changes) {
@@ -189,13 +192,9 @@ void Checkpoints::Put(const std::string& key, Entry& entry, Micros watermark, co
   pending_[4].Add(entry.live ? 0 : 1);
 }
 
+// A new definition is recorded only after the checkpoints of the old one are gone.
 void Checkpoints::Save() {
   const std::lock_guard lock(mutex_);
-  Flush();
-}
-
-// A new definition is recorded only after the checkpoints of the old one are gone.
-void Checkpoints::Flush() {
   if (broken_) return;
   // Rows that were lost must not be covered by later ones.
   broken_ = true;

@@ -38,7 +38,7 @@ struct Plan {
   [[nodiscard]] bool loads() const { return !rebuild.empty() || !resume.empty(); }
 };
 
-// Thread-safe. Only Save, and those that say so, write.
+// Thread-safe. Only Save writes.
 class Checkpoints {
  public:
   // `watermark` is the lake's clock, read before anything else of the lake.
@@ -47,11 +47,14 @@ class Checkpoints {
   [[nodiscard]] Progress ProgressOf(const Pipeline& pipeline, Id root);
   [[nodiscard]] std::string LastErrorOf(const Pipeline& pipeline);
 
+  // Whether a pass has ever planned it.
+  [[nodiscard]] bool HasRun(const Pipeline& pipeline);
+
   // Forgets the pipeline's progress if it was made under another definition, and opens the roots to rebuild.
   Plan PlanFor(const Pipeline& pipeline, Id fingerprint, const NamespaceStates& namespaces,
                const IndexOptions& options);
 
-  // Call these once the rows are durable. The two that advance also save.
+  // Call these once the rows are durable.
   void Advance(const Pipeline& pipeline, const Plan& plan, const Range& range);
   void AdvanceWindow(const Pipeline& pipeline, const Plan& plan, Micros followed);
   void Finish(const Pipeline& pipeline, const Plan& plan, bool found_changes);
@@ -76,7 +79,6 @@ class Checkpoints {
   Entry* EntryFor(std::string_view key);
   static Progress Interpret(const Record& record, Id root);
   void Put(const std::string& key, Entry& entry, Micros watermark, const std::string& cursor = "");
-  void Flush();
 
   Database graph_;
   Micros watermark_;

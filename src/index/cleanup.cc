@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "index/schema_version.h"
 #include "ontology/graph_tables.h"
 #include "store/lease.h"
 
@@ -12,10 +13,9 @@ namespace weft {
 std::map<std::string, std::uint64_t> Cleanup(const Database& graph) {
   // Nothing may be written meanwhile: a row that landed after its tombstone was gone would stay alive.
   const Lease lease(graph);
-  const std::vector<const VersionedTable*> tables = GraphTables(Ontology::Builtin());
-  EnsureTables(graph, tables);
+  Migrate(graph, Ontology::Builtin());
   std::map<std::string, std::uint64_t> removed;
-  for (const VersionedTable* table : tables) {
+  for (const VersionedTable* table : GraphTables(Ontology::Builtin())) {
     const std::string name = graph.Table(table->name);
     const auto count_dead = [&] {
       return graph.store.SelectInt({"SELECT (SELECT count() FROM {0}) - (SELECT count() FROM {0} FINAL)", {name}});

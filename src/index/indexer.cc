@@ -12,6 +12,8 @@
 #include "index/checkpoints.h"
 #include "index/notes/note_pipeline.h"
 #include "index/rule_pipeline.h"
+#include "index/schema_version.h"
+#include "ontology/definition.h"
 #include "ontology/graph_tables.h"
 #include "store/lease.h"
 #include "store/staging.h"
@@ -51,6 +53,13 @@ Ids RequireRoots(LakeReader& lake, const IndexOptions& options) {
                  .cause = fmt::format("the database \"{}\" has no lake tables", lake.name()),
                  .fix = "run `weft import FILE` or `weft demo`, or name Siphon's database with --lake-db"});
   }
+  // Going on would take every project for deleted.
+  if ((!lake.Exists(kProjectPaths) || lake.Unreadable(kProjectPaths)) && lake.Size("siphon_projects") > 0 &&
+      lake.Size(kEnrolments) > 0) {
+    throw Error({.what = fmt::format("the lake has projects, but no readable table {}", kProjectPaths),
+                 .state = "nothing was changed",
+                 .fix = "restore that table, or weft's right to read it"});
+  }
   Ids enabled = EnabledRoots(lake);
   if (!options.root || Contains(enabled, *options.root)) return enabled;
   throw Error({.what = fmt::format("the namespace {} is not enabled", *options.root),
@@ -76,6 +85,7 @@ class Attempt {
     report_.discrepancies.clear();
     Staging::DropLeftovers(graph_);
     if (verifying()) {
+      RequireCurrentSchema();
       for (Job& job : jobs_)
         job.plan.rebuild = job.pipeline->global() ? Ids{kGlobalRoot} : options_.root ? Ids{*options_.root} : enabled_;
       RunJobs(nullptr);
@@ -88,15 +98,24 @@ class Attempt {
   [[nodiscard]] bool verifying() const { return options_.depth == Depth::kVerify; }
   [[nodiscard]] bool complete() const { return options_.only.empty() && !options_.root; }
 
+  void RequireCurrentSchema() const {
+    if (RequireKnownSchema(graph_, ontology_).version == ontology_.version()) return;
+    throw Error({.what = "the graph is not at this weft's schema version", .fix = "run `weft index` first"});
+  }
+
   void Follow() {
-    EnsureTables(graph_, GraphTables(ontology_));
+    upgrading_ = !Migrate(graph_, ontology_).backfilled;
     const NamespaceStates namespaces = RecordNamespaceStates(graph_, enabled_, watermark_);
     Checkpoints checkpoints(graph_, watermark_);
-    for (Job& job : jobs_) {
-      std::string definition = DefinitionOf(*job.pipeline);
-      if (job.pipeline->name == kSystemNote) definition += NoteDefinition(options_.notes);
-      job.plan = checkpoints.PlanFor(*job.pipeline, StableId(definition), namespaces, options_);
+    const bool fresh =
+        std::ranges::none_of(ontology_.pipelines(), [&](const auto& p) { return checkpoints.HasRun(p); });
+    if (options_.depth == Depth::kFollow) {
+      std::erase_if(
+          jobs_, [&](const Job& job) { return !checkpoints.HasRun(*job.pipeline) && !HasInput(lake_, *job.pipeline); });
     }
+    for (Job& job : jobs_) job.plan = checkpoints.PlanFor(*job.pipeline, Fingerprint(job), namespaces, options_);
+    // An upgrade can retire a type of edge. Those of a first load need no search.
+    seek_strays_ |= upgrading_ && !fresh;
     checkpoints.Save();
     try {
       RunJobs(&checkpoints);
@@ -105,8 +124,19 @@ class Attempt {
       throw;
     }
     checkpoints.Save();
+    if (complete() && upgrading_) MarkBackfilled(graph_, ontology_);
     // Only now, since other namespaces find what they must drop through a frozen one's rows.
     if (complete()) report_.purged = PurgeNamespaces(lake_, graph_, ontology_, namespaces, watermark_, options_.grace);
+  }
+
+  // A column that the lake gains or loses changes rows that have no new version.
+  [[nodiscard]] Id Fingerprint(const Job& job) const {
+    std::string definition = DefinitionOf(*job.pipeline);
+    if (job.pipeline->name == kSystemNote) definition += NoteDefinition(options_.notes);
+    for (const std::string& table : job.sources) {
+      for (const std::string& column : lake_.AbsentColumns(table)) definition.append(table).append(column);
+    }
+    return StableId(definition);
   }
 
   // Pipelines that stopped at the same point share one view of what changed since.
@@ -135,7 +165,7 @@ class Attempt {
       }
     }
     if (!work.empty()) places_.emplace(lake_, enabled_);
-    if (complete() && options_.depth != Depth::kFollow) work.emplace_back([&] { RemoveStrays(); });
+    if (complete() && seek_strays_) work.emplace_back([&] { RemoveStrays(); });
     RunTogether(work, kPipelinesAtOnce);
   }
 
@@ -170,7 +200,10 @@ class Attempt {
       for (const Range& range : ranges) {
         run->Rebuild(range);
         lease_.Confirm();
-        if (checkpoints != nullptr) checkpoints->Advance(pipeline, plan, range);
+        if (checkpoints == nullptr) continue;
+        checkpoints->Advance(pipeline, plan, range);
+        // What is quick to do again can wait for the end of the pass.
+        if (ranges.size() > 1 || lake_.Size(run->weight().source) > kSmallTable) checkpoints->Save();
       }
     };
     for (const auto& [root, start] : plan.resume) load({root}, start);
@@ -196,6 +229,7 @@ class Attempt {
       update(changes);
       lease_.Confirm();
       checkpoints.AdvanceWindow(*job.pipeline, plan, page.since = cut);
+      checkpoints.Save();
     }
     Changes rest(lake_, job.sources, page, switched);
     update(rest);
@@ -219,8 +253,10 @@ class Attempt {
     Merge(report_.discrepancies, writer.discrepancies());
   }
 
-  const Ontology& ontology_ = Ontology::Builtin();
   const IndexOptions& options_;
+  const Ontology& ontology_ = options_.ontology == nullptr ? Ontology::Builtin() : *options_.ontology;
+  bool upgrading_ = false;
+  bool seek_strays_ = options_.depth != Depth::kFollow;
   IndexReport& report_;
   const Database& graph_;
   std::vector<Job> jobs_;
@@ -237,6 +273,11 @@ class Attempt {
 
 std::set<std::string> TablesReadBy(const Pipeline& pipeline) {
   return pipeline.name == kSystemNote ? NoteSources(pipeline) : SourcesOf(pipeline);
+}
+
+bool HasInput(const LakeReader& lake, const Pipeline& pipeline) {
+  const std::set<std::string> tables = pipeline.name == kSystemNote ? NoteSources(pipeline) : DrivingTablesOf(pipeline);
+  return std::ranges::any_of(tables, [&](const std::string& table) { return lake.Size(table) > 0; });
 }
 
 // A stream that fails half way cannot be read again by itself, so the pass is. Checkpoints keep what it finished.

@@ -30,10 +30,14 @@ struct IndexReport {
   Ids purged;                   // Top-level namespaces whose grace ran out.
 };
 
+class LakeReader;
 struct Pipeline;
 
 // The lake tables that a pipeline reads, besides those that place and enable rows.
 std::set<std::string> TablesReadBy(const Pipeline& pipeline);
+
+// Whether the lake has any row that it could derive something from. Until then it keeps no checkpoints.
+bool HasInput(const LakeReader& lake, const Pipeline& pipeline);
 
 // One pass. Creates the graph's tables if need be, and holds its lease meanwhile.
 // A pipeline that fails stops no other; the first failure is thrown once all have ended.

@@ -1,7 +1,8 @@
 // Finds the owners of changed link rows, the former ones too.
 //
 // A link row can be pointed at another owner, or be replaced by a tombstone with only its key, and the lake may merge
-// the old version away before a pass sees it. So the graph keeps each owner that a row has had.
+// the old version away before a pass sees it. So the graph keeps each owner that a row has had, unless the lake's sort
+// key does.
 #pragma once
 
 #include <set>
@@ -22,7 +23,8 @@ struct OwnerLink {
   auto operator<=>(const OwnerLink&) const = default;
 };
 
-std::set<OwnerLink> LinksOfRules(const Pipeline& pipeline);
+// Those of its link tables and its side tables.
+std::set<OwnerLink> LinksOf(const Pipeline& pipeline);
 
 // Call one of these before deriving anything from the rows.
 void RecordAllLinkOwners(const Pass& pass, const std::set<OwnerLink>& links);

@@ -39,6 +39,8 @@ enum class Depth : std::uint8_t {
   kVerify,   // The same, but report the difference and write nothing.
 };
 
+class Ontology;
+
 struct IndexOptions {
   std::vector<std::string> only;  // Pipelines; empty for all.
   std::optional<Id> root;         // One top-level namespace.
@@ -48,6 +50,7 @@ struct IndexOptions {
   Micros grace = 30 * kDay;      // How long a disabled namespace stays in the graph.
   NoteOptions notes;
   std::map<std::string, Paging> paging;  // By pipeline.
+  const Ontology* ontology = nullptr;    // Null for the built-in one.
 };
 
 }  // namespace weft

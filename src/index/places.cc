@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "ontology/extraction.h"
 #include "store/block_writer.h"
 
 namespace weft {
 
-Sql UnderRoots(const Ids& roots) {
-  return {"toInt64OrZero(splitByChar('/', traversal_path, 2)[2]) IN {}", {Sql::Set(roots)}};
-}
+Sql UnderRoots(const Ids& roots) { return {"{} IN {}", {RootOfPath("traversal_path"), Sql::Set(roots)}}; }
 
 Places::Places(LakeReader& lake, const Ids& enabled_roots) {
   const Sql select(
@@ -28,7 +27,7 @@ Places::Places(LakeReader& lake, const Ids& enabled_roots) {
     by_key_[place.key] = keys.size();
     keys.push_back(place.key);
   }
-  keys_ = Sql::Set(ToIds(std::move(keys)));
+  table_of_all_ = Table(ToIds(std::move(keys)));
 }
 
 Ids Places::KeysUnder(const Ids& roots) const {
@@ -40,6 +39,7 @@ Ids Places::KeysUnder(const Ids& roots) const {
 }
 
 Sql Places::Table(const Ids& keys) const {
+  if (keys.size() == places_.size() && !table_of_all_.empty()) return table_of_all_;
   BlockWriter rows({{"_place", "Int64"}, {"_path", "String"}});
   for (const Place& place : places_) {
     if (!Contains(keys, place.key)) continue;

@@ -47,13 +47,12 @@ class Places {
   [[nodiscard]] Ids KeysUnder(const Ids& roots) const;
   // A table of (_place, _path).
   [[nodiscard]] Sql Table(const Ids& keys) const;
-  // The set of all keys.
-  [[nodiscard]] const Sql& Keys() const { return keys_; }
+  [[nodiscard]] const Sql& TableOfAll() const { return table_of_all_; }
 
  private:
   std::vector<Place> places_;
   absl::flat_hash_map<Id, PlaceIndex> by_key_;
-  Sql keys_;
+  Sql table_of_all_;
 };
 
 }  // namespace weft

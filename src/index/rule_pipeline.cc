@@ -15,10 +15,10 @@ void RulePipeline::WriteNodes(const Sql& paths, const NodeSets* owners, const Se
                 none ? Sql() : SelectNodes(pass_.lake, node, selection));
 }
 
-void RulePipeline::WriteEdges(const Sql& paths, const NodeSets* owners, const Selection& selection) {
+NodeSets RulePipeline::WriteEdges(const Sql& paths, const NodeSets* owners, const Selection& selection) {
   std::map<std::pair<const NodeType*, std::string>, std::vector<const EdgeType*>> by_owner;
   for (const EdgeType* type : pipeline_.edges) by_owner[{&type->owner(), type->owner_column()}].push_back(type);
-  if (by_owner.empty()) return;
+  if (by_owner.empty()) return {};
   std::vector<Sql> candidates, owned;
   for (const auto& [end, types] : by_owner) {
     candidates.push_back(owners == nullptr ? "true" : Sql::In(end.second, IdsOf(*owners, *end.first)));
@@ -27,8 +27,10 @@ void RulePipeline::WriteEdges(const Sql& paths, const NodeSets* owners, const Se
   // The engine tests the first condition on every edge, and the others only on those that pass.
   const Sql scope =
       Sql::All({Sql::Any(candidates), owners == nullptr ? IsOfTypes(pipeline_.edges) : Sql::Any(owned), paths});
-  const bool none = selection.owners && selection.owners->empty();
-  writer_.Apply(EdgeTable(), scope, pass_.lake.store(), none ? Sql() : SelectEdges(pass_.lake, pipeline_, selection));
+  const NamedEnds ends = FindNamedEnds(pass_.lake, pipeline_, selection);
+  if (!writer_.only_compares()) missing_.Record(selection, ends);
+  writer_.Apply(EdgeTable(), scope, pass_.lake.store(), SelectEdges(pass_.lake, pipeline_, selection, ends));
+  return ends.missing;
 }
 
 // Leaves out the owners with no version that could be a node, such as system notes, which can only lose rows.
@@ -40,38 +42,66 @@ Selection RulePipeline::Select(const Ids& roots, NodeSets owners) const {
   }
   std::erase_if(owners, [](const auto& of_type) { return of_type.second.empty(); });
   return {.places = pass_.places.Table(pass_.places.KeysUnder(roots)),
-          .enabled = pass_.places.Keys(),
+          .everywhere = pass_.places.TableOfAll(),
           .owners = std::move(owners)};
 }
 
-// The owners of rows that name a node which may have come or gone.
-Ids RulePipeline::Referrers(const EdgeRule& rule, Changes& changes) const {
-  const Ids& ends = changes.Nodes(rule.type->other());
+// The owners of rows that name one of these as their other end.
+Ids RulePipeline::Referrers(const EdgeRule& rule, const Ids& ends) const {
   if (ends.empty() || pass_.lake.Size(rule.source()) == 0) return {};
+  Store& lake = pass_.lake.store();
   const Sql names_end = Sql::In(rule.other_id, ends);
-  if (NamesSide(rule.other_id) || NamesSide(rule.where)) {
-    return pass_.lake.store().SelectIds({"SELECT id {} AND {}", {FromRuleRows(pass_.lake, rule, {}), names_end}});
+  if (!NamesSide(rule.other_id) && !NamesSide(rule.where)) {
+    return lake.SelectIds({"SELECT DISTINCT {} FROM {} WHERE {} AND ({}) AND ({})",
+                           {rule.owner_id, pass_.lake.Versions(rule.source()), names_end, rule.where,
+                            rule.link_table.empty() ? rule.type->owner().where : "true"}});
   }
-  return pass_.lake.store().SelectIds({"SELECT DISTINCT {} FROM {} WHERE {} AND ({}) AND ({})",
-                                       {rule.owner_id, pass_.lake.Versions(rule.source()), names_end, rule.where,
-                                        rule.link_table.empty() ? rule.type->owner().where : "true"}});
+  // An end that a join no longer finds is known only to the stored edges.
+  const Sql stored = Sql::All({Sql::In(rule.type->other_column(), ends), IsOfType(*rule.type)});
+  return Union(lake.SelectIds({"SELECT {} {} AND {}", {rule.owner_id, FromRuleRows(pass_.lake, rule, {}), names_end}}),
+               pass_.graph.store.SelectIds(
+                   {"SELECT {} FROM {}", {rule.type->owner_column(), LiveRows(pass_.graph, EdgeTable(), stored)}}));
+}
+
+// The owners of rows that lead to a changed row of a table that the rule joins by id.
+Ids RulePipeline::ThroughJoins(const EdgeRule& rule, const Changes& changes) const {
+  Ids owners;
+  EdgeRule so_far{.type = rule.type, .link_table = rule.link_table, .owner_id = rule.owner_id, .where = "true"};
+  for (const Side& join : rule.joins) {
+    so_far.other_id = join.matches.front().value;
+    if (const Ids changed = join.by_id() ? changes.ArrivedIds(join.source) : Ids(); !changed.empty()) {
+      owners = Union(owners, pass_.lake.store().SelectIds({"SELECT {} {} AND {}",
+                                                           {rule.owner_id, FromRuleRows(pass_.lake, so_far, {}),
+                                                            Sql::In(so_far.other_id, changed)}}));
+    }
+    so_far.joins.push_back(join);
+  }
+  return owners;
 }
 
 void RulePipeline::Rebuild(const Range& range) {
-  const Selection all{.places = pass_.places.Table(range.places),
-                      .enabled = pass_.places.Keys(),
-                      .within = range.everything ? Sql() : Sql::Set(range.places)};
+  const Selection all{pass_.places.Table(range.places), pass_.places.TableOfAll(), range.everything};
   if (pipeline_.node != nullptr) WriteNodes(range.paths, nullptr, all);
   WriteEdges(range.paths, nullptr, all);
 }
 
 void RulePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
-  if (pipeline_.node != nullptr) Merge(owners, *pipeline_.node, changes.NodesWithSides(*pipeline_.node));
-  if (pipeline_.node != nullptr && !owners.empty()) WriteNodes(UnderRoots(roots), &owners, Select(roots, owners));
-  for (const EdgeRule* rule : pipeline_.rules) {
-    Merge(owners, rule->type->owner(), Union(changes.Nodes(rule->type->owner()), Referrers(*rule, changes)));
+  if (const NodeType* node = pipeline_.node) {
+    Merge(owners, *node, changes.NodesWithSides(*node));
+    if (owners.contains(node)) WriteNodes(UnderRoots(roots), &owners, Select(roots, owners));
   }
-  if (!owners.empty()) WriteEdges(UnderRoots(roots), &owners, Select(roots, owners));
+  NodeSets flipped;
+  for (const EdgeRule* rule : pipeline_.rules) {
+    const NodeType& owner = rule->type->owner();
+    const NodeType& other = rule->type->other();
+    if (pass_.lake.Size(rule->source()) == 0) continue;
+    if (!flipped.contains(&other)) flipped[&other] = missing_.CameOrWent(other, changes.Nodes(other), roots);
+    Merge(owners, owner, Referrers(*rule, rule->reads_other_end() ? changes.Nodes(other) : flipped[&other]));
+    Merge(owners, owner, ThroughJoins(*rule, changes));
+    Merge(owners, owner, NamesSide(ExpressionsOf(*rule)) ? changes.NodesWithSides(owner) : changes.Nodes(owner));
+  }
+  const NodeSets missing = owners.empty() ? NodeSets() : WriteEdges(UnderRoots(roots), &owners, Select(roots, owners));
+  missing_.ForgetArrivals(roots, missing);
 }
 
 }  // namespace weft

@@ -1,12 +1,18 @@
 #include "lake/reader.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace weft {
 namespace {
 
-// Sorting this few rows is quicker than asking whether they need it.
-constexpr std::uint64_t kSmallTable = 50'000;
+Columns ColumnsOf(const LakeTable& table) {
+  Columns columns = table.columns;
+  columns.push_back({table.version, "DateTime64(6)"});
+  columns.push_back({table.deleted, "Bool"});
+  return columns;
+}
 
 }  // namespace
 
@@ -19,36 +25,62 @@ RowFilter RowFilter::OnId(const Sql& id_condition) {
 LakeReader::LakeReader(Database lake) : lake_(std::move(lake)) {
   // A view or a distributed table has no row count, and is taken to be large.
   const Sql catalog(
-      "SELECT table, columns, ifNull(total_rows, 1000000000) FROM "
+      "SELECT table, columns, ifNull(total_rows, 1000000000), splitByString(', ', sorting_key) FROM "
       "(SELECT table, groupArray(name) AS columns FROM system.columns WHERE database = {0} GROUP BY table) AS c "
-      "JOIN (SELECT name, total_rows FROM system.tables WHERE database = {0}) AS t ON t.name = c.table",
+      "JOIN (SELECT name, total_rows, sorting_key FROM system.tables WHERE database = {0}) AS t ON t.name = c.table",
       {Sql::Value(lake_.name)});
   store().ForEachRow(catalog, [&](const Row& row) {
-    const std::vector<std::string> columns = row.block[1].Texts(row.index);
-    tables_[row.Text(0)] = {static_cast<std::uint64_t>(row.Int(2)), {columns.begin(), columns.end()}};
+    const std::vector<std::string> columns = row.block[1].Texts(row.index), key = row.block[3].Texts(row.index);
+    tables_[row.Text(0)] = {
+        static_cast<std::uint64_t>(row.Int(2)), {columns.begin(), columns.end()}, {key.begin(), key.end()}};
   });
+}
+
+std::vector<std::string> LakeReader::AbsentColumns(std::string_view table) const {
+  std::vector<std::string> absent;
+  const auto found = tables_.find(table);
+  for (const ColumnSpec& column : found == tables_.end() ? Columns() : ColumnsOf(GetLakeTable(table))) {
+    if (!found->second.columns.contains(column.name)) absent.push_back(column.name);
+  }
+  return absent;
+}
+
+bool LakeReader::Unreadable(std::string_view table) const {
+  const auto found = tables_.find(table);
+  if (found == tables_.end()) return false;
+  const LakeTable& declared = GetLakeTable(table);
+  const auto lacks = [&](const std::string& column) { return !found->second.columns.contains(column); };
+  // Beside an id, the rest of a key only names a partition.
+  return lacks(declared.version) ||
+         (declared.key.front() == "id" ? lacks("id") : std::ranges::any_of(declared.key, lacks));
+}
+
+bool LakeReader::KeepsFormerValues(std::string_view table, std::string_view column) const {
+  const auto found = tables_.find(table);
+  return found != tables_.end() && found->second.sort_key.contains(column);
 }
 
 std::uint64_t LakeReader::Size(std::string_view table) const {
   const auto found = tables_.find(table);
-  return found == tables_.end() ? 0 : found->second.rows;
+  return found == tables_.end() || found->second.rows == 0 || Unreadable(table) ? 0 : found->second.rows;
 }
 
 Sql LakeReader::Versions(std::string_view table) const {
   const LakeTable& declared = GetLakeTable(table);
+  Columns columns = ColumnsOf(declared);
   if (Size(table) == 0) {
-    Columns columns = declared.columns;
-    columns.push_back({declared.version, "DateTime64(6)"});
-    columns.push_back({declared.deleted, "Bool"});
+    if (!declared.computed_id.empty()) columns.push_back({"id", "Int64"});
     return {"(SELECT * FROM null('{}'))", {ReplaceAll(Structure(columns), "'", "''")}};
   }
-  std::vector<Sql> columns = {"*"};
-  for (const ColumnSpec& column : declared.columns) {
-    if (tables_.find(table)->second.columns.contains(column.name)) continue;
-    columns.push_back({"{} AS {}", {DefaultOf(column), Quoted(column.name)}});
+  const auto& present = tables_.find(table)->second.columns;
+  std::vector<Sql> added;
+  for (const ColumnSpec& column : columns) {
+    if (!present.contains(column.name)) added.push_back({"{} AS {}", {DefaultOf(column), Quoted(column.name)}});
   }
-  if (columns.size() == 1) return lake_.Table(table);
-  return {"(SELECT {} FROM {})", {Sql::Join(columns, ", "), lake_.Table(table)}};
+  if (!declared.computed_id.empty()) added.emplace_back(declared.computed_id + " AS id");
+  if (added.empty()) return lake_.Table(table);
+  return {"(SELECT *{}, {} FROM {})",
+          {declared.computed_id.empty() ? "" : " EXCEPT (id)", Sql::Join(added, ", "), lake_.Table(table)}};
 }
 
 // The winning version of each row that meets `keys`, a condition on the key. On a tie the live one wins.
@@ -57,26 +89,30 @@ Sql LakeReader::Newest(const LakeTable& table, const Sql& keys) const {
           {Versions(table.name), keys, table.version, table.deleted, table.sort_key.front(), Join(table.key)}};
 }
 
-// Runs of 64 keys with more rows than keys. Counting bits needs far less memory than grouping by key.
-Sql LakeReader::RepeatedKeyRanges(const LakeTable& table) const {
-  return {
-      "SELECT bitShiftRight({0}, 6) AS _range FROM {1} GROUP BY _range "
-      "HAVING bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63)))) != count()",
-      {table.key.front(), Versions(table.name)}};
+// A condition for the rows whose id has several versions; empty if none has.
+Sql LakeReader::FindRepeats(const LakeTable& table) const {
+  // First the runs of 64 ids with more rows than ids. Counting bits needs far less memory than grouping by id.
+  const Ids runs =
+      store().SelectIds({"SELECT bitShiftRight({0}, 6) AS _run FROM {1} GROUP BY _run "
+                         "HAVING bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63)))) != count()",
+                         {table.id_column(), Versions(table.name)}});
+  if (runs.empty()) return {};
+  const Sql in_runs = Sql::In({"bitShiftRight({}, 6)", {table.id_column()}}, runs);
+  return Sql::In(table.id_column(), store().SelectIds({"SELECT {0} FROM {1} WHERE {2} GROUP BY {0} HAVING count() > 1",
+                                                       {table.id_column(), Versions(table.name), in_runs}}));
 }
 
-std::optional<bool> LakeReader::Surveyed(std::string_view table) {
+std::optional<Sql> LakeReader::Surveyed(std::string_view table) {
   const std::lock_guard lock(mutex_);
   const auto known = repeats_.find(table);
   return known == repeats_.end() ? std::nullopt : std::optional(known->second);
 }
 
-bool LakeReader::Survey(std::string_view table) {
-  if (Size(table) <= kSmallTable) return true;
-  if (const std::optional<bool> known = Surveyed(table)) return *known;
-  const bool repeats = store().SelectInt({"SELECT 1 FROM ({}) LIMIT 1", {RepeatedKeyRanges(GetLakeTable(table))}}) != 0;
+void LakeReader::Survey(std::string_view table) {
+  if (Size(table) <= kSmallTable || Surveyed(table)) return;
+  const Sql repeats = FindRepeats(GetLakeTable(table));
   const std::lock_guard lock(mutex_);
-  return repeats_[std::string(table)] = repeats;
+  repeats_.emplace(table, repeats);
 }
 
 // A version that arrives after the survey is inside the next pass's window, which puts it right.
@@ -87,10 +123,9 @@ Sql LakeReader::Live(std::string_view table) {
   };
   if (Size(table) == 0) return Versions(table);
   if (Size(table) <= kSmallTable) return live(Newest(declared, "true"));
-  if (!Survey(table)) return live(Versions(table));
-  const Sql repeated(
-      "{0} IN (SELECT {0} FROM {1} WHERE bitShiftRight({0}, 6) IN ({2}) GROUP BY {0} HAVING count() > 1)",
-      {declared.key.front(), Versions(table), RepeatedKeyRanges(declared)});
+  Survey(table);
+  const Sql repeated = Surveyed(table).value_or(Sql());
+  if (repeated.empty()) return live(Versions(table));
   return {"({} UNION ALL {})", {live(Versions(table), {"NOT ({})", {repeated}}), live(Newest(declared, repeated))}};
 }
 
@@ -100,7 +135,7 @@ Sql LakeReader::Live(std::string_view table, const RowFilter& filter) {
   if (Size(table) <= kSmallTable || Surveyed(table)) return {"(SELECT * FROM {} WHERE {})", {Live(table), condition}};
   const LakeTable& declared = GetLakeTable(table);
   // Some version meeting the condition makes a row a candidate; its newest version decides.
-  const Sql candidates("{0} IN (SELECT {0} FROM {1} WHERE {2})", {declared.key.front(), Versions(table), condition});
+  const Sql candidates("{0} IN (SELECT {0} FROM {1} WHERE {2})", {declared.id_column(), Versions(table), condition});
   return {"(SELECT * FROM {} WHERE NOT {} AND ({}))",
           {Newest(declared, filter.on_key ? condition : candidates), declared.deleted, condition}};
 }

@@ -18,6 +18,9 @@
 
 namespace weft {
 
+// Reading or sorting this few rows is quicker than asking which of them need it.
+constexpr std::uint64_t kSmallTable = 50'000;
+
 // After one time, and up to another if that is given.
 struct Window {
   Micros since = 0;
@@ -46,11 +49,16 @@ class LakeReader {
   [[nodiscard]] Store& store() const { return lake_.store; }
   [[nodiscard]] const std::string& name() const { return lake_.name; }
   [[nodiscard]] bool Exists(std::string_view table) const { return tables_.contains(table); }
+  // The declared columns that a present table lacks. One that lacks its key or its version reads as empty.
+  [[nodiscard]] std::vector<std::string> AbsentColumns(std::string_view table) const;
+  [[nodiscard]] bool Unreadable(std::string_view table) const;
+  // Whether the column is in the table's sort key here, so that no merge loses a value that a row once had.
+  [[nodiscard]] bool KeepsFormerValues(std::string_view table, std::string_view column) const;
   // Versions and tombstones included.
   [[nodiscard]] std::uint64_t Size(std::string_view table) const;
 
-  // Scans the table's keys once, which makes each large read of it cheaper. Returns whether any key repeats.
-  bool Survey(std::string_view table);
+  // Scans the table's keys once, which makes each large read of it cheaper.
+  void Survey(std::string_view table);
 
   // These are for FROM.
   // Every live row.
@@ -73,17 +81,18 @@ class LakeReader {
   struct Found {
     std::uint64_t rows = 0;
     std::set<std::string, std::less<>> columns;
+    std::set<std::string, std::less<>> sort_key;
   };
 
   [[nodiscard]] Sql Newest(const LakeTable& table, const Sql& keys) const;
-  [[nodiscard]] Sql RepeatedKeyRanges(const LakeTable& table) const;
+  [[nodiscard]] Sql FindRepeats(const LakeTable& table) const;
   [[nodiscard]] const std::string& WatermarkOf(std::string_view table) const;
-  std::optional<bool> Surveyed(std::string_view table);
+  std::optional<Sql> Surveyed(std::string_view table);
 
   Database lake_;
   std::map<std::string, Found, std::less<>> tables_;
   std::mutex mutex_;
-  std::map<std::string, bool, std::less<>> repeats_;
+  std::map<std::string, Sql, std::less<>> repeats_;
 };
 
 }  // namespace weft

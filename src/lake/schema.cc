@@ -25,10 +25,11 @@ ColumnSpec ReadColumn(const std::string& name, std::string_view text) {
 
 LakeTable ReadTable(const EmbeddedFile& file) {
   const DataNode root(file);
-  root.AllowOnly({"key", "sort_key", "version", "deleted", "columns", "enums"});
+  root.AllowOnly({"key", "id", "sort_key", "version", "deleted", "columns", "enums"});
   LakeTable table;
   table.name = TableNameOf(file);
   table.key = root["key"].Texts();
+  table.computed_id = root["id"].TextOr("");
   table.sort_key = root["sort_key"].Texts();
   table.version = root["version"].TextOr("_siphon_replicated_at");
   table.deleted = root["deleted"].TextOr("_siphon_deleted");
@@ -40,6 +41,11 @@ LakeTable ReadTable(const EmbeddedFile& file) {
   for (const auto& [name, type] : root["columns"].Entries()) table.columns.push_back(ReadColumn(name, type.Text()));
   for (const auto& [column, names] : root["enums"].Entries()) {
     for (const auto& [number, name] : names.Entries()) table.enums[column][std::stoll(number)] = name.Text();
+  }
+  for (const char* list : {"key", "sort_key"}) {
+    for (const DataNode& column : root[list].Items()) {
+      if (table.FindColumn(column.Text()) == nullptr) column.Reject("no column is named " + column.Text());
+    }
   }
   return table;
 }

@@ -17,9 +17,12 @@ using EnumNames = std::map<std::int64_t, std::string>;
 
 struct LakeTable : VersionedTable {
   std::vector<std::string> key;  // PostgreSQL's, which identifies a row across paths.
+  std::string computed_id;       // For a table with no `id`, the SQL that makes one of its key.
   std::string watermark;         // When a version reached the lake.
   std::map<std::string, EnumNames, std::less<>> enums;
 
+  // The column that all versions of a row agree on. Rows whose key has several columns can share it.
+  [[nodiscard]] std::string id_column() const { return computed_id.empty() ? key.front() : "id"; }
   // Null if there is none.
   [[nodiscard]] const ColumnSpec* FindColumn(std::string_view column) const;
   [[nodiscard]] std::optional<std::int64_t> EnumValue(std::string_view column, std::string_view text) const;

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "base/text.h"
@@ -15,11 +16,19 @@ namespace {
 constexpr std::size_t kBlockBytes = std::size_t{2} << 20;
 constexpr std::string_view kPosition = "_position";
 
+// The type of a column that is given as text and that the engine parses; else empty.
+std::string_view ParsedType(const ColumnSpec& column) {
+  for (const std::string_view type : {"UUID", "Float64"}) {
+    if (column.type.find(type) != std::string::npos) return type;
+  }
+  return "";
+}
+
 // Staged columns are all nullable, so that "not given" survives until the defaults are applied.
 Columns StagedColumns(const LakeTable& table) {
   Columns columns;
   for (const ColumnSpec& column : table.columns) {
-    const Layout layout = LayoutOf(column.type);
+    const Layout layout = LayoutOf(ParsedType(column).empty() ? std::string_view(column.type) : "String");
     if (layout.array) continue;
     const bool integer = layout.base.starts_with("Int");
     columns.push_back({column.name, "Nullable(" + std::string(integer ? "Int64" : layout.base) + ")"});
@@ -66,7 +75,9 @@ class LakeWriter::Staged {
     for (const ColumnSpec& column : table_.columns) {
       const auto stamp = stamps.find(column.name);
       Sql value = stamp != stamps.end() ? stamp->second : DefaultOf(column);
-      if (places_.contains(column.name)) value = {"ifNull(_staged.{}, {})", {Quoted(column.name), value}};
+      Sql given = "_staged." + Quoted(column.name);
+      if (!ParsedType(column).empty()) given = {"to{}OrNull({})", {ParsedType(column), given}};
+      if (places_.contains(column.name)) value = {"ifNull({}, {})", {given, value}};
       columns.push_back({"{} AS {}", {value, Quoted(column.name)}});
     }
     return {"SELECT {0} FROM {1} AS _staged WHERE {2} IN (SELECT min({2}) FROM {1} GROUP BY {3})",
@@ -103,12 +114,6 @@ class LakeWriter::Staged {
   std::size_t bytes_ = 0;
 };
 
-void EnsureLake(const Database& lake) {
-  std::vector<const VersionedTable*> tables;
-  for (const std::string& name : LakeTableNames()) tables.push_back(&GetLakeTable(name));
-  EnsureTables(lake, tables);
-}
-
 LakeWriter::LakeWriter(Database lake) : lake_(std::move(lake)) {}
 
 LakeWriter::~LakeWriter() = default;
@@ -132,7 +137,11 @@ void LakeWriter::Shrink() {
 std::uint64_t LakeWriter::Replace(std::string_view table, const Sql& scope, const Stamps& stamps) {
   std::unique_lock lock(mutex_);
   const auto staged = tables_.extract(std::string(table));
+  if (!present_) present_ = lake_.TableNames();
+  if (staged) present_->emplace_back(table);
+  if (std::ranges::count(*present_, table) == 0) return 0;
   lock.unlock();
+  EnsureTables(lake_, {&GetLakeTable(table)});
   return Reconcile(lake_, GetLakeTable(table), scope, lake_.store, staged ? staged.mapped()->Select(stamps) : Sql());
 }
 

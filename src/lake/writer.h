@@ -11,13 +11,14 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "store/store.h"
 
 namespace weft {
 
-// One column of a row. Times and dates are Micros. An enum column also takes GitLab's name for the number.
-// An absent value, like an absent column, becomes the column's default.
+// One column of a row. Times and dates are Micros; UUIDs and fractions are text. An enum column also takes GitLab's
+// name for the number. An absent value, like an absent column, becomes the column's default.
 struct Cell {
   Cell(std::string_view name, std::integral auto number) : column(name), value(static_cast<std::int64_t>(number)) {}
   Cell(std::string_view name, std::string_view text) : column(name), value(text) {}
@@ -32,10 +33,8 @@ struct Cell {
   std::variant<std::monostate, std::int64_t, std::string_view> value;
 };
 
-// Creates the lake's database and tables where they are missing.
-void EnsureLake(const Database& lake);
-
-// Nothing in the lake changes until Replace. Memory stays bounded however many rows are staged.
+// Nothing in the lake changes until Replace, which creates a table when it first has rows: each one slows the embedded
+// engine's start. Memory stays bounded however many rows are staged.
 class LakeWriter {
  public:
   // SQL for columns that are known only once all rows are read. Each applies to the tables that have it.
@@ -59,6 +58,7 @@ class LakeWriter {
 
   Database lake_;
   std::mutex mutex_;
+  std::optional<std::vector<std::string>> present_;
   std::map<std::string, std::unique_ptr<Staged>, std::less<>> tables_;
 };
 

@@ -18,7 +18,7 @@ std::size_t TokenLength(std::string_view text) {
 }
 
 void RequireColumn(const DataNode& where, const LakeTable& table, const std::string& column) {
-  if (table.FindColumn(column) != nullptr) return;
+  if (table.FindColumn(column) != nullptr || column == table.id_column()) return;
   std::vector<std::string> names;
   for (const ColumnSpec& known : table.columns) names.push_back(known.name);
   where.Reject(
@@ -35,6 +35,14 @@ const LakeTable& ReadSource(const DataNode& name) {
   return GetLakeTable(name.Text());
 }
 
+std::string ReadName(const DataNode& name) {
+  std::string text = name.Text();
+  if (!std::ranges::all_of(text, IsNameChar) || text.find('.') != std::string::npos) {
+    name.Reject("a name has only letters, digits and underscores");
+  }
+  return text;
+}
+
 std::string Vocabulary::Read(const DataNode& written, const std::string& fallback) const {
   const std::string text = fallback.empty() ? written.Text() : written.TextOr(fallback);
   std::string sql;
@@ -42,7 +50,8 @@ std::string Vocabulary::Read(const DataNode& written, const std::string& fallbac
     std::string token(rest.substr(0, TokenLength(rest)));
     rest.remove_prefix(token.size());
     // Keywords are in capitals, and a lambda's parameters start with an underscore.
-    const bool is_name = token.front() >= 'a' && token.front() <= 'z' && !rest.starts_with('(') && token != "true";
+    const bool is_name =
+        token.front() >= 'a' && token.front() <= 'z' && !rest.starts_with('(') && token != "true" && token != "false";
     const std::size_t dot = token.find('.');
     if (!is_name) {
       sql += token;
@@ -50,7 +59,8 @@ std::string Vocabulary::Read(const DataNode& written, const std::string& fallbac
       sql += "(" + terms.at(token) + ")";
     } else if (dot == std::string::npos) {
       RequireColumn(written, *table, token);
-      sql += token;
+      // Some, such as `when`, are keywords.
+      sql += token == "when" || token == "binary" ? Quoted(token) : token;
     } else {
       const auto side = std::ranges::find(sides, token.substr(0, dot), &Side::name);
       if (side == sides.end()) written.Reject("no side table is named " + token.substr(0, dot));
@@ -59,6 +69,18 @@ std::string Vocabulary::Read(const DataNode& written, const std::string& fallbac
     }
   }
   return sql;
+}
+
+Side Vocabulary::ReadSide(const std::string& name, const DataNode& side) const {
+  side.AllowOnly({"source", "match", "where"});
+  const Vocabulary own{&ReadSource(side["source"])};
+  Side read{.name = name, .source = own.table->name, .where = own.Read(side["where"], "true")};
+  for (const auto& [column, value] : side["match"].Entries()) {
+    RequireColumn(value, *own.table, column);
+    read.matches.push_back({column, Read(value)});
+  }
+  if (read.matches.empty()) side.Reject("match is written {its column: a value of this row}");
+  return read;
 }
 
 std::string Vocabulary::EnumName(const DataNode& where, const std::string& column) const {

@@ -7,94 +7,111 @@
 namespace weft {
 namespace {
 
+using Rules = std::vector<const EdgeRule*>;
+
 // `column IN (...)`, or nothing if all owners are selected.
 Sql OwnerCondition(const Selection& selection, const NodeType& type, const std::string& column) {
   if (!selection.owners) return {};
   return Sql::In(column, IdsOf(*selection.owners, type));
 }
 
+Sql IsIn(const NodeType& type, const Sql& places) {
+  return type.global() ? "true" : Sql("{} IN (SELECT _place FROM {})", {type.place, places});
+}
+
 // The same for a node's own rows. Naming their places lets the engine skip the rest unread.
 RowFilter NodeCondition(const Selection& selection, const NodeType& type) {
-  if (selection.owners || selection.within.empty()) return RowFilter::OnId(OwnerCondition(selection, type, "id"));
-  return {"{} IN {}", {type.place, selection.within}};
+  if (selection.owners || selection.everything) return RowFilter::OnId(OwnerCondition(selection, type, "id"));
+  return IsIn(type, selection.places);
 }
 
-Sql JoinPlaces(const NodeType& node, const Selection& selection) {
-  return node.global() ? Sql() : Sql("JOIN {} AS _places ON _place = {}", {selection.places, node.place});
+Sql JoinPlaces(const NodeType& node, const Sql& places) {
+  return node.global() ? Sql() : Sql("JOIN {} AS _places ON _place = {}", {places, node.place});
 }
 
-// Nothing if `uses` names none of the side's columns. Of several rows for one node, the newest is taken whole.
-Sql JoinSide(LakeReader& lake, const NodeType& node, const Side& side, const RowFilter& filter,
-             const std::string& uses) {
-  const LakeTable& table = GetLakeTable(side.source);
-  std::vector<Sql> columns;
-  for (const ColumnSpec& column : table.columns) {
-    const std::string name = side.name + "__" + column.name;
-    if (uses.find(name) != std::string::npos) columns.push_back({"toNullable({}) AS {}", {column.name, name}});
+// `FROM ... WHERE ...` over the selected owners' rows of a rule, each with its owner's `_place` and `_path`.
+Sql FromPlacedRows(LakeReader& lake, const EdgeRule& rule, const Selection& selection) {
+  const NodeType& owner = rule.type->owner();
+  const Sql places = JoinPlaces(owner, selection.places);
+  if (rule.link_table.empty()) return FromRuleRows(lake, rule, NodeCondition(selection, owner), places);
+  const Sql owners("JOIN (SELECT id AS _owner, _place, _path {}) AS _owners ON _owner = {}",
+                   {FromNodeRows(lake, owner, NodeCondition(selection, owner), "", places), rule.owner_id});
+  return FromRuleRows(lake, rule, OwnerCondition(selection, owner, rule.owner_id), owners);
+}
+
+// For rules that read the same rows: at least those of the selected owners. Old versions only add to what they name.
+Sql FromCandidateRows(LakeReader& lake, const Rules& rules, const Selection& selection) {
+  const EdgeRule& first = *rules.front();
+  const NodeType& owner = first.type->owner();
+  const Sql owned = selection.owners ? OwnerCondition(selection, owner, first.owner_id) : "true";
+  const Sql placed("({}) AND {}", {owner.where, IsIn(owner, selection.places)});
+  if (NamesSide(ExpressionsOf(first))) return FromPlacedRows(lake, first, selection);
+  if (first.link_table.empty()) return {"FROM {} WHERE {} AND {}", {lake.Versions(owner.source), owned, placed}};
+  return {"FROM {} WHERE {}",
+          {lake.Versions(first.link_table),
+           selection.owners
+               ? owned
+               : Sql("{} IN (SELECT id FROM {} WHERE {})", {first.owner_id, lake.Versions(owner.source), placed})}};
+}
+
+Sql OtherId(const EdgeRule& rule) { return {"toInt64(ifNull({}, 0))", {rule.other_id}}; }
+
+// With few owners and many possible ends, only the ends that they name are looked up.
+Sql NamedIds(LakeReader& lake, const EdgeRule& rule, const Selection& selection) {
+  if ((!selection.owners && selection.everything) || lake.Size(rule.type->other().source) <= kSmallTable) return {};
+  return {"id IN (SELECT {} {})", {OtherId(rule), FromCandidateRows(lake, {&rule}, selection)}};
+}
+
+// One scan for rules that read the same rows. Gives (a rule's position, an id), where 0 stands for all that exist.
+Sql SelectNamed(LakeReader& lake, const Pipeline& pipeline, const Rules& rules, const Selection& selection) {
+  std::vector<Sql> lists, positions;
+  for (const EdgeRule* rule : rules) {
+    const NodeType& other = rule->type->other();
+    Sql missing = OtherId(*rule);
+    if (lake.Size(other.source) > 0) {
+      missing = {"if({0} IN (SELECT id {1}), 0, {0})",
+                 {missing, FromExisting(lake, other, NamedIds(lake, *rule, selection), selection.everywhere)}};
+    }
+    lists.push_back({"groupUniqArrayIf({}, {} != 0 AND ifNull({}, 0))", {missing, OtherId(*rule), rule->where}});
+    positions.emplace_back(std::ranges::find(pipeline.rules, rule) - pipeline.rules.begin());
   }
-  if (columns.empty()) return {};
-  const Sql& condition = filter.condition;
-  const Sql matching = condition.empty() ? Sql()
-                                         : Sql("{} IN (SELECT id FROM {} WHERE {})",
-                                               {side.match, lake.Versions(node.source), condition});
-  return {
-      "LEFT JOIN (SELECT {0} AS _{1}_of, {2} FROM {3} WHERE {4} ORDER BY {5} DESC, {6} DESC LIMIT 1 BY {0}) "
-      "AS _{1} ON _{1}_of = id",
-      {side.match, side.name, Sql::Join(columns, ", "), lake.Live(side.source, matching), side.where, table.version,
-       table.key.front()}};
+  return {"SELECT _rule, arrayJoin(_ids) FROM (SELECT [{}] AS _lists {}) ARRAY JOIN _lists AS _ids, [{}] AS _rule",
+          {Sql::Join(lists, ", "), FromCandidateRows(lake, rules, selection), Sql::Join(positions, ", ")}};
 }
 
-Sql OtherEndExists(LakeReader& lake, const EdgeRule& rule, const Selection& selection) {
+Sql OtherEndCounts(LakeReader& lake, const EdgeRule& rule, const Selection& selection, const NamedEnds& ends) {
   const NodeType& other = rule.type->other();
-  // With few owners and many possible ends, only the ends that they name are looked up.
-  Sql named;
-  if (selection.owners && !NamesSide(rule.other_id) && lake.Size(other.source) > lake.Size(rule.source()) / 100) {
-    named = {
-        "id IN (SELECT {} FROM {} WHERE {})",
-        {rule.other_id, lake.Versions(rule.source()), OwnerCondition(selection, rule.type->owner(), rule.owner_id)}};
+  if (!rule.reads_other_end()) {
+    return {"{0} != 0 AND NOT {1}", {OtherId(rule), Sql::In(OtherId(rule), IdsOf(ends.missing, other))}};
   }
-  const Sql existing("{} AND {}", {FromNodeRows(lake, other, RowFilter::OnId(named), ""),
-                                   other.global() ? "true" : Sql("{} IN {}", {other.place, selection.enabled})});
-  if (!rule.same_place) return {"{} IN (SELECT id {})", {rule.other_id, existing}};
-  return {"(assumeNotNull({}), _place) IN (SELECT id, {} {})", {rule.other_id, other.place, existing}};
+  const Sql shared = rule.same == Sharing::kTopLevel ? RootOfPath("_path")
+                     : rule.same == Sharing::kPlace  ? "_place"
+                                                     : "0";
+  return {"({0}, {1}) IN (SELECT id, {1} {2})",
+          {OtherId(rule), shared,
+           FromNodeRows(lake, other, RowFilter::OnId(NamedIds(lake, rule, selection)), "",
+                        JoinPlaces(other, selection.everywhere))}};
 }
 
-Sql SelectSupports(LakeReader& lake, const EdgeRule& rule, const Selection& selection) {
+Sql SelectSupports(LakeReader& lake, const EdgeRule& rule, const Selection& selection, const NamedEnds& ends) {
   const EdgeType& type = *rule.type;
-  const NodeType& owner = type.owner();
-  Sql join = JoinPlaces(owner, selection);
-  RowFilter owned = NodeCondition(selection, owner);
-  if (!rule.link_table.empty()) {
-    join = {"JOIN (SELECT id AS _owner, _place, _path {}) AS _owners ON _owner = {}",
-            {FromNodeRows(lake, owner, owned, "", join), rule.owner_id}};
-    owned = OwnerCondition(selection, owner, rule.owner_id);
-  }
-  const Sql ends("toInt64(assumeNotNull({})) AS _{}, toInt64(assumeNotNull({})) AS _{}",
-                 {rule.owner_id, type.owner_column(), rule.other_id, type.other_column()});
+  const Sql ids("toInt64(assumeNotNull({})) AS _{}, {} AS _{}",
+                {rule.owner_id, type.owner_column(), OtherId(rule), type.other_column()});
   return {
       "SELECT _path, toLowCardinality('{}') AS _kind, toLowCardinality('{}') AS _source_kind, "
       "toLowCardinality('{}') AS _target_kind, _source_id, _target_id, _link, _at FROM "
       "(SELECT _path, {}, ifNull({}, '') AS _link, CAST({} AS Nullable(DateTime64(0, 'UTC'))) AS _at {} AND {}) "
       "WHERE {}",
-      {type.kind, type.from->name, type.to->name, ends, rule.link_type, rule.at, FromRuleRows(lake, rule, owned, join),
-       OtherEndExists(lake, rule, selection), type.from == type.to ? "_source_id != _target_id" : "true"}};
+      {type.kind, type.from->name, type.to->name, ids, rule.link_type, rule.at, FromPlacedRows(lake, rule, selection),
+       OtherEndCounts(lake, rule, selection, ends), type.from == type.to ? "_source_id != _target_id" : "true"}};
 }
 
 }  // namespace
 
-Sql FromNodeRows(LakeReader& lake, const NodeType& node, const RowFilter& filter, const std::string& uses,
-                 const Sql& join) {
-  std::vector<Sql> joins = {join};
-  for (const Side& side : node.sides) joins.push_back(JoinSide(lake, node, side, filter, uses));
-  return {"FROM {} AS _rows {} WHERE ({})", {lake.Live(node.source, filter), Sql::Join(joins, " "), node.where}};
-}
+Sql RootOfPath(const Sql& path) { return {"toInt64OrZero(splitByChar('/', {}, 2)[2])", {path}}; }
 
-Sql FromRuleRows(LakeReader& lake, const EdgeRule& rule, const RowFilter& filter, const Sql& join) {
-  if (!rule.link_table.empty()) {
-    return {"FROM {} AS _rows {} WHERE ({})", {lake.Live(rule.link_table, filter), join, rule.where}};
-  }
-  const std::string uses = Join({rule.other_id, rule.where, rule.at, rule.link_type});
-  return {"{} AND ({})", {FromNodeRows(lake, rule.type->owner(), filter, uses, join), rule.where}};
+Sql FromExisting(LakeReader& lake, const NodeType& type, const Sql& id_condition, const Sql& everywhere) {
+  return {"{} AND {}", {FromNodeRows(lake, type, RowFilter::OnId(id_condition), ""), IsIn(type, everywhere)}};
 }
 
 Sql SelectNodes(LakeReader& lake, const NodeType& node, const Selection& selection) {
@@ -106,70 +123,66 @@ Sql SelectNodes(LakeReader& lake, const NodeType& node, const Selection& selecti
   }
   return {"SELECT {} FROM (SELECT {} {})",
           {Sql::Join(names, ", "), Sql::Join(values, ", "),
-           FromNodeRows(lake, node, NodeCondition(selection, node), Join(node.values), JoinPlaces(node, selection))}};
+           FromNodeRows(lake, node, NodeCondition(selection, node), Join(node.values),
+                        JoinPlaces(node, selection.places))}};
 }
 
-Sql SelectEdges(LakeReader& lake, const Pipeline& pipeline, const Selection& selection) {
+NamedEnds FindNamedEnds(LakeReader& lake, const Pipeline& pipeline, const Selection& selection) {
+  std::map<std::string, Rules> by_rows;
+  for (const EdgeRule* rule : pipeline.rules) {
+    const NodeType& owner = rule->type->owner();
+    if (lake.Size(rule->source()) == 0 || (selection.owners && !selection.owners->contains(&owner))) continue;
+    const std::string expressions = ExpressionsOf(*rule);
+    by_rows[Join({rule->link_table, owner.name, rule->owner_id, NamesSide(expressions) ? expressions : ""})].push_back(
+        rule);
+  }
+  NamedEnds ends;
+  std::vector<Sql> selects;
+  for (const auto& [rows, rules] : by_rows) selects.push_back(SelectNamed(lake, pipeline, rules, selection));
+  if (selects.empty()) return ends;
+  lake.store().ForEachRow(Sql::Join(selects, " UNION ALL "), [&](const Row& row) {
+    const EdgeRule* rule = pipeline.rules.at(row.Int(0));
+    if (row.Int(1) == 0) {
+      ends.fruitful.insert(rule);
+    } else {
+      ends.missing[&rule->type->other()].push_back(row.Int(1));
+    }
+  });
+  ends.missing = Sorted(std::move(ends.missing));
+  return ends;
+}
+
+Sql SelectEdges(LakeReader& lake, const Pipeline& pipeline, const Selection& selection, const NamedEnds& ends) {
   std::vector<Sql> supports;
   bool several_per_edge = false;
   for (const EdgeRule* rule : pipeline.rules) {
-    if (lake.Size(rule->source()) == 0) continue;
-    supports.push_back(SelectSupports(lake, *rule, selection));
-    // An own row has one value in a column, so rules that read the same column differ only in `where`.
-    several_per_edge |= !rule->link_table.empty() || std::ranges::any_of(pipeline.rules, [&](const EdgeRule* other) {
-      return other->type == rule->type && other->other_id != rule->other_id;
+    if (!ends.fruitful.contains(rule)) continue;
+    supports.push_back(SelectSupports(lake, *rule, selection, ends));
+    several_per_edge |= !rule->link_table.empty() || std::ranges::any_of(ends.fruitful, [&](const EdgeRule* other) {
+      return other != rule && other->type == rule->type;
     });
   }
   if (supports.empty()) return {};
+  // Spreading a constant Array(LowCardinality) over a block takes the engine longer than all the rest.
   return {
       "SELECT _path AS traversal_path, _kind AS relationship_kind, _source_id AS source_id, "
       "_target_id AS target_id, _source_kind AS source_kind, _target_kind AS target_kind, "
       "arrayFilter(_type -> _type != '', {}) AS link_types, {} AS created_at FROM ({}) {}",
-      {several_per_edge ? "arraySort(groupUniqArray(_link))" : "[_link]", several_per_edge ? "min(_at)" : "_at",
-       Sql::Join(supports, " UNION ALL "),
+      {several_per_edge ? "arraySort(groupUniqArray(_link))" : "[materialize(_link)]",
+       several_per_edge ? "min(_at)" : "_at", Sql::Join(supports, " UNION ALL "),
        several_per_edge ? "GROUP BY _path, _kind, _source_id, _target_id, _source_kind, _target_kind" : ""}};
 }
 
-std::set<std::string> SourcesOf(const Pipeline& pipeline) {
-  std::set<std::string> tables;
-  const auto add = [&](const NodeType& node, bool with_sides) {
-    tables.insert(node.source);
-    for (const Side& side : with_sides ? node.sides : std::vector<Side>()) tables.insert(side.source);
-  };
-  if (pipeline.node != nullptr) add(*pipeline.node, true);
-  for (const EdgeType* edge : pipeline.edges) {
-    add(*edge->from, false);
-    add(*edge->to, false);
-  }
+Sql SelectWaitingOwners(LakeReader& lake, const Pipeline& pipeline, const Selection& selection, const NamedEnds& ends) {
+  std::vector<Sql> selects;
   for (const EdgeRule* rule : pipeline.rules) {
-    tables.insert(rule->source());
-    add(rule->type->owner(), rule->link_table.empty());
+    const NodeType& other = rule->type->other();
+    if (!ends.missing.contains(&other) || lake.Size(rule->source()) == 0) continue;
+    selects.push_back({"SELECT DISTINCT '{}' AS _kind, {} AS _id, _path {} AND {}",
+                       {other.name, OtherId(*rule), FromPlacedRows(lake, *rule, selection),
+                        Sql::In(OtherId(*rule), ends.missing.at(&other))}});
   }
-  tables.erase("");
-  return tables;
-}
-
-std::string DefinitionOf(const Pipeline& pipeline) {
-  std::vector<std::string> parts;
-  const auto add = [&](const NodeType& node) {
-    parts.push_back(Join({node.name, node.source, node.where, node.place}));
-  };
-  if (pipeline.node != nullptr) {
-    add(*pipeline.node);
-    parts.push_back(Structure(pipeline.node->table.columns) + Join(pipeline.node->values));
-    for (const Side& side : pipeline.node->sides)
-      parts.push_back(Join({side.name, side.source, side.match, side.where}));
-  }
-  for (const EdgeType* edge : pipeline.edges) {
-    parts.push_back(edge->kind + edge->owner_column());
-    add(*edge->from);
-    add(*edge->to);
-  }
-  for (const EdgeRule* rule : pipeline.rules) {
-    parts.push_back(Join({rule->type->kind, rule->link_table, rule->owner_id, rule->other_id, rule->where, rule->at,
-                          rule->link_type, rule->same_place ? "same" : "", rule->describes_commit ? "describes" : ""}));
-  }
-  return Join(parts, "\n");
+  return Sql::Join(selects, " UNION ALL ");
 }
 
 }  // namespace weft

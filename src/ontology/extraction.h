@@ -1,39 +1,45 @@
 // The SQL that derives nodes and edges from the lake. None of it reads the graph.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
-#include <string>
 
-#include "lake/reader.h"
 #include "ontology/node_sets.h"
+#include "ontology/rows.h"
 
 namespace weft {
 
 // Which owners to derive.
 struct Selection {
   Sql places;                      // A table of (_place, _path): where the owners may be.
-  Sql enabled;                     // A set of places: where other ends may be.
-  Sql within;                      // The set of those places, if they are only some of the enabled ones.
+  Sql everywhere;                  // The same for all enabled places, where other ends may be.
+  bool everything = false;         // The two are equal.
   std::optional<NodeSets> owners;  // Absent for all of them.
+};
+
+// What the selected owners' rules name as their other ends.
+struct NamedEnds {
+  NodeSets missing;
+  std::set<const EdgeRule*> fruitful;  // The rules that may name one that exists.
 };
 
 // The columns of the node's table.
 Sql SelectNodes(LakeReader& lake, const NodeType& node, const Selection& selection);
 
-// The columns of gl_edge, one row an edge. Empty if the lake has no row that could support one.
-Sql SelectEdges(LakeReader& lake, const Pipeline& pipeline, const Selection& selection);
+NamedEnds FindNamedEnds(LakeReader& lake, const Pipeline& pipeline, const Selection& selection);
 
-// `FROM ... WHERE ...` over the live rows of a node type or of a rule, in which the expressions that `uses` holds
-// can be evaluated. The filter must not name a side table.
-Sql FromNodeRows(LakeReader& lake, const NodeType& node, const RowFilter& filter, const std::string& uses,
-                 const Sql& join = {});
-Sql FromRuleRows(LakeReader& lake, const EdgeRule& rule, const RowFilter& filter, const Sql& join = {});
+// The columns of gl_edge, one row an edge. Every end counts as existing but those that `ends` lists as missing, so
+// the list is exact even while the lake changes. Empty if no rule can give an edge.
+Sql SelectEdges(LakeReader& lake, const Pipeline& pipeline, const Selection& selection, const NamedEnds& ends);
 
-// The lake tables whose changes can change what the pipeline derives.
-std::set<std::string> SourcesOf(const Pipeline& pipeline);
+// (_kind, _id, _path): the missing ends, with the paths of owners that name them.
+Sql SelectWaitingOwners(LakeReader& lake, const Pipeline& pipeline, const Selection& selection, const NamedEnds& ends);
 
-// Text that differs between any two definitions of a pipeline that derive different rows.
-std::string DefinitionOf(const Pipeline& pipeline);
+// `FROM ... WHERE ...` over the nodes of a type that exist.
+Sql FromExisting(LakeReader& lake, const NodeType& type, const Sql& id_condition, const Sql& everywhere);
+
+// The id of the top-level namespace in a traversal path.
+Sql RootOfPath(const Sql& path);
 
 }  // namespace weft

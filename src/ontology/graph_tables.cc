@@ -99,6 +99,22 @@ const VersionedTable& PendingOwnerTable() {
   return table;
 }
 
+const VersionedTable& MissingEndTable() {
+  static const VersionedTable table = {
+      .name = "missing_ends",
+      .columns = {{"pipeline", "String"}, {"kind", "String"}, {"id", "Int64"}, {"namespace_id", "Int64"}},
+      .sort_key = {"pipeline", "kind", "id", "namespace_id"}};
+  return table;
+}
+
+const VersionedTable& SchemaVersionTable() {
+  static const VersionedTable table = {
+      .name = "schema_versions",
+      .columns = {{"version", "Int64"}, {"fingerprint", "Int64"}, {"backfilled", "Bool"}},
+      .sort_key = {"version"}};
+  return table;
+}
+
 std::vector<const VersionedTable*> DerivedTables(const Ontology& ontology) {
   std::vector<const VersionedTable*> tables = {&EdgeTable(), &UnresolvedTable(), &EndedRelationTable()};
   for (const NodeType& node : ontology.nodes()) tables.push_back(&node.table);
@@ -113,8 +129,9 @@ std::vector<const VersionedTable*> PlacedTables(const Ontology& ontology) {
 
 // Checkpoints come first, so that emptying the tables in this order never leaves one that covers nothing.
 std::vector<const VersionedTable*> GraphTables(const Ontology& ontology) {
-  std::vector<const VersionedTable*> tables = {&CheckpointTable(), &PipelineTable(),  &NamespaceTable(),
-                                               &PurgeTable(),      &LinkOwnerTable(), &PendingOwnerTable()};
+  std::vector<const VersionedTable*> tables = {&CheckpointTable(), &PipelineTable(),     &NamespaceTable(),
+                                               &PurgeTable(),      &LinkOwnerTable(),    &PendingOwnerTable(),
+                                               &MissingEndTable(), &SchemaVersionTable()};
   for (const VersionedTable* table : DerivedTables(ontology)) tables.push_back(table);
   return tables;
 }

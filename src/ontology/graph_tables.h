@@ -23,6 +23,10 @@ const VersionedTable& PurgeTable();
 const VersionedTable& LinkOwnerTable();
 // The owners to derive again if the writes under way are cut short.
 const VersionedTable& PendingOwnerTable();
+// The nodes that a pipeline's rows name in each top-level namespace, and that did not exist.
+const VersionedTable& MissingEndTable();
+// The versions of the ontology that the graph has been built with.
+const VersionedTable& SchemaVersionTable();
 
 // Those whose rows are a function of the lake; those of them whose rows have a path; and all.
 std::vector<const VersionedTable*> DerivedTables(const Ontology& ontology);

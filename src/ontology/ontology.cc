@@ -1,84 +1,12 @@
 #include "ontology/ontology.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <stdexcept>
 
-#include "ontology/node_file.h"
+#include "ontology/edge_file.h"
 
 namespace weft {
-namespace {
-
-// Reads the files of ontology/edges into `edges` and `rules`.
-struct EdgeReader {
-  const Ontology& ontology;
-  const std::map<std::string, NodeFile>& node_files;
-  std::deque<EdgeType>& edges;
-  std::deque<EdgeRule>& rules;
-
-  void Read(const DataNode& root) {
-    root.AllowOnly({"edge", "doc", "pipeline", "owner", "notes", "rules"});
-    if (root["owner"].Text() != "from" && root["owner"].Text() != "to") root["owner"].Reject("owner is from or to");
-    for (const DataNode& from : root["notes"]["from"].Items()) {
-      for (const DataNode& to : root["notes"]["to"].Items()) TypeOf(root, root, from.Text(), to.Text());
-    }
-    for (const DataNode& rule : root["rules"].Items()) ReadRule(root, rule);
-  }
-
-  const EdgeType& TypeOf(const DataNode& root, const DataNode& rule, const std::string& from, const std::string& to) {
-    EdgeType type{root["edge"].Text(), ontology.FindNode(from), ontology.FindNode(to), root["owner"].Text() == "from"};
-    if (type.from == nullptr || type.to == nullptr) rule.Reject("no node type is named " + (type.from ? to : from));
-    if (type.owner().global()) rule.Reject("an edge's owner needs a place, and " + type.owner().name + " has none");
-    type.pipeline = root["pipeline"].TextOr(rule["source"].present() ? type.kind : type.owner().pipeline);
-    if (type.other().source.empty() && type.pipeline != type.other().pipeline) {
-      rule.Reject(fmt::format("only the pipeline {} can link to a {}", type.other().pipeline, type.other().name));
-    }
-    const auto same = std::ranges::find_if(edges, [&](const EdgeType& known) {
-      return known.kind == type.kind && known.from == type.from && known.to == type.to;
-    });
-    if (same == edges.end()) return edges.emplace_back(type);
-    if (same->pipeline != type.pipeline) rule.Reject("the pipeline " + same->pipeline + " already writes these edges");
-    return *same;
-  }
-
-  static std::pair<std::string, DataNode> ReadEnd(const DataNode& end) {
-    if (end.Entries().size() != 1) end.Reject("an end is written {Type: column}");
-    return end.Entries().front();
-  }
-
-  void ReadRule(const DataNode& root, const DataNode& rule) {
-    rule.AllowOnly({"source", "from", "to", "where", "at", "link_type", "same_place", "describes_commit"});
-    const auto [from, from_id] = ReadEnd(rule["from"]);
-    const auto [to, to_id] = ReadEnd(rule["to"]);
-    const EdgeType& type = TypeOf(root, rule, from, to);
-    if (type.owner().source.empty()) rule.Reject("a rule's owner must come from a lake table");
-    const Vocabulary vocabulary = rule["source"].present() ? Vocabulary{&ReadSource(rule["source"])}
-                                                           : node_files.at(type.owner().name).vocabulary;
-    const bool timed = rule["at"].present() || vocabulary.table->FindColumn("created_at") != nullptr;
-    const std::string link_type = rule["link_type"].TextOr("");
-    rules.push_back({
-        .type = &type,
-        .link_table = rule["source"].TextOr(""),
-        .owner_id = vocabulary.Read(type.owned_by_source ? from_id : to_id),
-        .other_id = vocabulary.Read(type.owned_by_source ? to_id : from_id),
-        .where = vocabulary.Read(rule["where"], "true"),
-        .at = timed ? TimeValue(vocabulary.Read(rule["at"], "created_at")) : "NULL",
-        .link_type =
-            vocabulary.table->enums.contains(link_type) ? vocabulary.EnumName(rule, link_type) : "'" + link_type + "'",
-        .same_place = rule["same_place"].TextOr("") == "true",
-        .describes_commit = rule["describes_commit"].TextOr("") == "true",
-    });
-  }
-};
-
-}  // namespace
-
-std::string NodeType::ValueOf(std::string_view property, const std::string& fallback) const {
-  const auto found = std::ranges::find(table.columns, property, &ColumnSpec::name);
-  return found == table.columns.end() ? fallback : values[found - table.columns.begin()];
-}
 
 Ontology::Ontology(std::span<const EmbeddedFile> files) {
   std::map<std::string, NodeFile> node_files;
@@ -91,9 +19,11 @@ Ontology::Ontology(std::span<const EmbeddedFile> files) {
     file.type.rank = nodes_.size();
     nodes_.push_back(file.type);
   }
-  EdgeReader reader{*this, node_files, edges_, rules_};
+  EdgeReader reader{*this, node_files, kinds_, edges_, rules_};
   for (const EmbeddedFile& file : files) {
     if (file.path.starts_with("ontology/edges/")) reader.Read(DataNode(file));
+    if (file.path != "ontology/versions.yaml") continue;
+    for (const DataNode& fingerprint : DataNode(file).Items()) fingerprints_.push_back(fingerprint.Integer());
   }
 
   std::map<std::string, Pipeline> pipelines;

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,19 +18,41 @@
 namespace weft {
 
 constexpr std::string_view kSystemNote = "SystemNote";
+constexpr std::string_view kTablePrefix = "gl_";
 
 inline bool NamesSide(std::string_view expression) { return expression.find("__") != std::string_view::npos; }
 
-// At most one row of another table for each node.
+// Another table, joined to a row. A node takes the newest row that matches, if any; a rule takes each.
 struct Side {
+  struct Match {
+    std::string column;  // The side's.
+    std::string value;   // Over the row, and for a rule its earlier sides.
+  };
+
   std::string name;
   std::string source;
-  std::string match;  // The column that holds the node's id.
+  std::vector<Match> matches;
   std::string where;
+
+  // Whether a row of the side is found by its id, which it cannot change.
+  [[nodiscard]] bool by_id() const { return matches.size() == 1 && matches.front().column == "id"; }
+};
+
+// How a node is shown: SQL over its graph row and `_home`, the full path of its project or group.
+struct Card {
+  std::string reference, title, state, confidential, time;
+  std::string place;  // Empty if it has no `_home`.
+};
+
+// The names that `weft schema` gives a column's type and meaning.
+struct Property {
+  std::string name, type, doc;
+  std::vector<std::string> values;  // Of an enum.
 };
 
 struct NodeType {
   std::string name;
+  std::string doc;
   std::uint8_t rank = 0;  // Its place among all types, by name.
   std::string pipeline;
   std::string source;  // Empty for a type whose rows its pipeline makes.
@@ -39,11 +62,20 @@ struct NodeType {
   std::vector<Side> sides;
   VersionedTable table;
   std::vector<std::string> values;  // An expression for each of the table's columns.
+  std::vector<Property> properties;
+  Card card;
 
   [[nodiscard]] bool global() const { return place.empty() && !source.empty(); }
+  // Its name in a reference, as in shop/api:deployment:3.
+  [[nodiscard]] std::string word() const { return table.name.substr(kTablePrefix.size()); }
   [[nodiscard]] bool is_commit() const { return name == "Commit"; }
-  // The expression for a property, or `fallback` if the type has none of that name.
-  [[nodiscard]] std::string ValueOf(std::string_view property, const std::string& fallback) const;
+};
+
+struct EdgeKind {
+  std::string name, doc;
+  // How `weft show` heads a node's outgoing and incoming edges, and where among the others.
+  std::string outgoing, incoming;
+  std::int64_t order = 0;
 };
 
 // One pipeline writes all edges of a type. Each belongs to one of its ends, whose path it takes.
@@ -62,6 +94,9 @@ struct EdgeType {
   [[nodiscard]] std::string other_column() const { return owned_by_source ? "target_id" : "source_id"; }
 };
 
+// What the two ends of an edge must share.
+enum class Sharing : std::uint8_t { kNothing, kPlace, kTopLevel };
+
 // Each lake row that meets `where` supports one edge.
 struct EdgeRule {
   const EdgeType* type = nullptr;
@@ -71,9 +106,12 @@ struct EdgeRule {
   std::string where;
   std::string at;
   std::string link_type;
-  bool same_place = false;
+  std::vector<Side> joins;  // Only with a link table.
+  Sharing same = Sharing::kNothing;
   bool describes_commit = false;  // The rows have a Commit's title, author and time.
 
+  // Whether it can give or lose an edge when the other end changes, and not only when that comes or goes.
+  [[nodiscard]] bool reads_other_end() const { return same != Sharing::kNothing || !joins.empty(); }
   [[nodiscard]] const std::string& source() const { return link_table.empty() ? type->owner().source : link_table; }
 };
 
@@ -99,15 +137,22 @@ class Ontology {
   // Sorted by name, as are the pipelines.
   [[nodiscard]] const std::deque<NodeType>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Pipeline>& pipelines() const { return pipelines_; }
+  [[nodiscard]] const std::map<std::string, EdgeKind>& kinds() const { return kinds_; }
+  [[nodiscard]] const std::deque<EdgeType>& edges() const { return edges_; }
+  // It rises with each change to what the graph stores. Each has the fingerprint that ontology/versions.yaml lists.
+  [[nodiscard]] std::int64_t version() const { return std::ssize(fingerprints_); }
+  [[nodiscard]] Id listed_fingerprint() const { return fingerprints_.back(); }
   // Null if there is none.
   [[nodiscard]] const NodeType* FindNode(std::string_view name) const;
   [[nodiscard]] const NodeType& Node(std::string_view name) const;
 
  private:
   std::deque<NodeType> nodes_;
+  std::map<std::string, EdgeKind> kinds_;
   std::deque<EdgeType> edges_;
   std::deque<EdgeRule> rules_;
   std::vector<Pipeline> pipelines_;
+  std::vector<Id> fingerprints_;
 };
 
 }  // namespace weft

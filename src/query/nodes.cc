@@ -13,33 +13,6 @@
 namespace weft {
 namespace {
 
-// SQL for a card's fields, over a node's columns and `_home`, the full path of its project or group.
-struct CardSql {
-  const char* reference = "''";
-  const char* title = "''";
-  const char* state = "''";
-  const char* confidential = "0";
-  const char* created_at = "created_at";
-  const char* home = nullptr;  // Its place.
-};
-
-const CardSql& CardSqlOf(const std::string& type) {
-  static const std::map<std::string, CardSql> known = {
-      {"WorkItem",
-       {"concat(_home, '#', toString(iid))", "title", "state", "confidential", "created_at",
-        "ifNull(project_id, -namespace_id)"}},
-      {"MergeRequest", {"concat(_home, '!', toString(iid))", "title", "state", "0", "created_at", "project_id"}},
-      {"Commit", {"concat(_home, '@', sha)", "title", "''", "0", "authored_at", "project_id"}},
-      {"Project", {"full_path", "description"}},
-      {"Group", {"full_path", "description"}},
-      {"User", {"if(username = '', concat('user ', toString(id)), concat('@', username))", "name"}},
-      {"Note", {"'comment'", "leftUTF8(note, 200)", "''", "internal OR ifNull(confidential, false)"}},
-  };
-  static const CardSql other = {.reference = "toString(id)", .created_at = "0"};
-  const auto found = known.find(type);
-  return found == known.end() ? other : found->second;
-}
-
 Sql Live(const Database& graph, const std::string& type, const Sql& key_condition = "true") {
   return LiveRows(graph, Ontology::Builtin().Node(type).table, key_condition);
 }
@@ -52,12 +25,12 @@ Sql Homes(const Database& graph) {
 // `condition` can use `_home`.
 std::vector<NodeCard> SelectCards(const Database& graph, const std::string& type, const Sql& key_condition,
                                   const Sql& condition) {
-  const CardSql& card = CardSqlOf(type);
+  const Card& card = Ontology::Builtin().Node(type).card;
   const Sql homes =
-      card.home == nullptr ? Sql() : Sql("LEFT JOIN {} AS _homes ON _place = {}", {Homes(graph), card.home});
+      card.place.empty() ? Sql() : Sql("LEFT JOIN {} AS _homes ON _place = {}", {Homes(graph), card.place});
   std::vector<NodeCard> cards;
   graph.store.ForEachRow({"SELECT id, {}, {}, {}, {}, {} FROM {} AS _nodes {} WHERE {}",
-                          {card.reference, card.title, card.state, card.confidential, card.created_at,
+                          {card.reference, card.title, card.state, card.confidential, card.time,
                            Live(graph, type, key_condition), homes, condition}},
                          [&](const Row& row) {
                            cards.push_back({type, row.Int(0), row.Text(1), row.Text(2), row.Text(3), row.Int(4) != 0,
@@ -71,7 +44,8 @@ std::string FromUrl(const Url& url) {
   std::string path = url.path.starts_with("/groups/") ? url.path.substr(8) : url.path.substr(url.path.empty() ? 0 : 1);
   for (const auto& [segment, sigil] :
        {std::pair("/issues/incident/", "#"), std::pair("/issues/", "#"), std::pair("/work_items/", "#"),
-        std::pair("/merge_requests/", "!"), std::pair("/epics/", "&"), std::pair("/commit/", "@")}) {
+        std::pair("/merge_requests/", "!"), std::pair("/epics/", "&"), std::pair("/commit/", "@"),
+        std::pair("/-/jobs/", ":job:")}) {
     const std::size_t at = path.rfind(segment);
     if (at == std::string::npos) continue;
     const std::string rest = path.substr(at + std::string_view(segment).size());
@@ -96,8 +70,34 @@ std::vector<NodeCard> FindByReference(const Database& graph, const Reference& re
                       {reference.iid, home, reference.kind == RefKind::kEpic ? "project_id IS NULL" : "true"}});
 }
 
+// `path:type:name`, or `type:name`, as in shop/api:deployment:3. Null if `text` is not of that form.
+const NodeType* TypeNamedIn(std::string_view text, std::string_view& path, std::string_view& rest) {
+  const std::size_t colon = text.find(':');
+  for (const std::size_t start : {colon + 1, std::size_t{0}}) {
+    for (const NodeType& type : Ontology::Builtin().nodes()) {
+      if (!Lower(text.substr(start)).starts_with(type.word() + ":")) continue;
+      path = text.substr(0, start == 0 ? 0 : colon);
+      rest = text.substr(start + type.word().size() + 1);
+      return &type;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<NodeCard> FindByName(const Database& graph, const NodeType& type, std::string_view path,
+                                 std::string_view name) {
+  const Sql named("endsWith(concat(':', {}), {})",
+                  {type.card.reference, Sql::Value(fmt::format(":{}:{}", type.word(), name))});
+  const Sql home = type.card.place.empty() ? "true" : EndsWithPath("_home", path);
+  std::vector<NodeCard> found = SelectCards(graph, type.name, "true", Sql::All({named, home}));
+  const std::optional<Id> id = ParseInteger(name);
+  return found.empty() && id ? SelectCards(graph, type.name, {"id = {}", {*id}}, home) : found;
+}
+
 // Sets `path` to the part of `text` that is one.
 std::vector<NodeCard> FindAll(const Database& graph, std::string_view text, std::string_view& path) {
+  std::string_view name;
+  if (const NodeType* type = TypeNamedIn(text, path, name)) return FindByName(graph, *type, path, name);
   const bool has_at = text.starts_with('@');
   const std::string_view bare = text.substr(has_at ? 1 : 0);
   const auto users = [&] {
@@ -110,9 +110,9 @@ std::vector<NodeCard> FindAll(const Database& graph, std::string_view text, std:
   if (found.empty() && is_reference) found = FindByReference(graph, reference);
   if (!found.empty() || has_at || (is_reference && !IsPath(text))) return found;
   if (!IsPath(text)) {
-    throw Error(
-        {.what = fmt::format("\"{}\" is not a reference", text),
-         .fix = "write 'group/project#1', 'group/project!1', group/project@SHA, @username, a path or a GitLab URL"});
+    throw Error({.what = fmt::format("\"{}\" is not a reference", text),
+                 .fix = "write 'group/project#1', 'group/project!1', group/project@SHA, group/project:pipeline:1, "
+                        "@username, a path or a GitLab URL"});
   }
   for (const char* type : {"Project", "Group"}) {
     for (NodeCard& card : SelectCards(graph, type, "true", EndsWithPath("full_path", text)))
@@ -161,7 +161,7 @@ NodeCard LocateNode(const Database& graph, const std::string& text) {
   std::vector<NodeCard> found = FindAll(graph, wanted, path);
   if (found.empty()) NotFound(graph, wanted, path);
   const auto inexact = [&](const NodeCard& card) {
-    return Lower(card.reference.substr(0, card.reference.find_first_of("#!@"))) != Lower(path);
+    return Lower(card.reference.substr(0, card.reference.find_first_of("#!@:"))) != Lower(path);
   };
   if (!std::ranges::all_of(found, inexact)) std::erase_if(found, inexact);
   if (found.size() == 1) return found.front();

@@ -47,6 +47,10 @@ class ProgressReader {
     std::vector<PipelineProgress> all;
     for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
       if (pipeline.global() != (root == kGlobalRoot)) continue;
+      if (!checkpoints_.HasRun(pipeline) && !HasInput(lake_, pipeline)) {
+        all.push_back({pipeline.name, "no data"});
+        continue;
+      }
       const Progress progress = checkpoints_.ProgressOf(pipeline, root);
       const bool behind = progress.state == Progress::State::kFinished && ChangedSince(pipeline, progress.watermark);
       static constexpr std::array kStates = {"not started", "loading", "corrupt cursor", "current"};

@@ -11,7 +11,7 @@ namespace weft {
 
 struct PipelineProgress {
   std::string pipeline;
-  std::string state;  // "not started", "loading", "corrupt cursor", "behind" or "current".
+  std::string state;  // "no data", "not started", "loading", "corrupt cursor", "behind" or "current".
   Micros watermark = 0;
   Micros lag = 0;  // From the watermark to now, if the lake has changed since; else 0.
   std::string last_error;

@@ -1,5 +1,7 @@
 #include "query/status.h"
 
+#include <algorithm>
+
 #include "index/indexer.h"
 #include "index/notes/action_index.h"
 #include "index/notes/unresolved.h"
@@ -17,13 +19,15 @@ Tally CountBy(Store& store, const Sql& column, const Sql& rows, const Sql& condi
 
 GraphSize MeasureGraph(const Database& graph) {
   std::vector<Sql> counts;
+  const std::vector<std::string> tables = graph.TableNames();
   for (const NodeType& node : Ontology::Builtin().nodes()) {
+    if (std::ranges::count(tables, node.table.name) == 0) continue;
     counts.push_back({"SELECT '{}' AS type, count() AS nodes FROM {}", {node.name, LiveRows(graph, node.table)}});
   }
-  return {
-      SelectTally(graph.store, {"SELECT * FROM ({}) ORDER BY nodes DESC, type", {Sql::Join(counts, " UNION ALL ")}}),
-      CountBy(graph.store, "relationship_kind", LiveRows(graph, EdgeTable())),
-      CountBy(graph.store, "reason", LiveRows(graph, UnresolvedTable()))};
+  return {SelectTally(graph.store, {"SELECT * FROM ({}) WHERE nodes > 0 ORDER BY nodes DESC, type",
+                                    {Sql::Join(counts, " UNION ALL ")}}),
+          CountBy(graph.store, "relationship_kind", LiveRows(graph, EdgeTable())),
+          CountBy(graph.store, "reason", LiveRows(graph, UnresolvedTable()))};
 }
 
 Drift MeasureDrift(const Database& lake, const Database& graph) {
@@ -35,11 +39,19 @@ Drift MeasureDrift(const Database& lake, const Database& graph) {
                   {"reason = '{}'", {reason::kUnknownWording}})};
 }
 
-std::vector<std::string> AbsentTables(const Database& lake) {
+LakeGaps FindGaps(const Database& lake) {
+  const LakeReader reader(lake);
   std::set<std::string> wanted = {kEnrolments, kProjectPaths, kNamespacePaths};
   for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) wanted.merge(TablesReadBy(pipeline));
-  for (const std::string& table : lake.TableNames()) wanted.erase(table);
-  return {wanted.begin(), wanted.end()};
+  // weft's own sources make a table when they first have rows for it.
+  const bool own = reader.Exists("weft_instance");
+  LakeGaps gaps;
+  for (const std::string& table : wanted) {
+    if (!reader.Exists(table) && !own) gaps.tables.push_back(table);
+    if (reader.Unreadable(table)) gaps.unreadable.push_back(table);
+    if (auto absent = reader.AbsentColumns(table); !absent.empty()) gaps.columns[table] = std::move(absent);
+  }
+  return gaps;
 }
 
 }  // namespace weft

@@ -20,7 +20,13 @@ struct Drift {
 
 Drift MeasureDrift(const Database& lake, const Database& graph);
 
-// The tables that the indexer would read and the lake lacks.
-std::vector<std::string> AbsentTables(const Database& lake);
+// What the indexer would read and the lake lacks.
+struct LakeGaps {
+  std::vector<std::string> tables;
+  std::map<std::string, std::vector<std::string>> columns;  // By table.
+  std::vector<std::string> unreadable;                      // Tables that lack their key or version.
+};
+
+LakeGaps FindGaps(const Database& lake);
 
 }  // namespace weft

@@ -32,7 +32,7 @@ struct ProjectLoad {
   std::map<Id, Account> users;
   // Publishing fills in traversal_path, and the ids of the project and its namespace.
   std::unique_ptr<LakeWriter> rows;
-  // Labels and milestones of its groups, which other projects share.
+  // Rows that other projects share: its groups' labels and milestones, and runners.
   std::unique_ptr<LakeWriter> group_rows;
   std::map<std::string, Ids> group_row_ids;  // By table.
 };

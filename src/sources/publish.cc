@@ -1,7 +1,7 @@
 #include "sources/publish.h"
 
-#include <array>
 #include <atomic>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -14,28 +14,22 @@
 namespace weft {
 namespace {
 
-// The tables whose rows each belong to one project.
-constexpr auto kProjectTables = std::to_array<const char*>({"work_items",
-                                                            "merge_requests",
-                                                            "siphon_notes",
-                                                            "siphon_system_note_metadata",
-                                                            "siphon_resource_state_events",
-                                                            "siphon_merge_request_metrics",
-                                                            "siphon_merge_request_assignees",
-                                                            "siphon_merge_request_reviewers",
-                                                            "siphon_approvals",
-                                                            "siphon_issue_assignees",
-                                                            "siphon_issue_links",
-                                                            "siphon_work_item_parent_links",
-                                                            "siphon_labels",
-                                                            "siphon_label_links",
-                                                            "siphon_milestones",
-                                                            "siphon_members",
-                                                            "siphon_p_ci_pipelines",
-                                                            "siphon_p_ci_stages",
-                                                            "siphon_p_ci_builds",
-                                                            "weft_merge_request_commits",
-                                                            "weft_closing_references"});
+// The tables whose rows each belong to one project: those with a path, but for what the registry and the closings fill.
+std::vector<std::string> ProjectTables() {
+  static const std::set<std::string> shared = {"namespace_traversal_paths",
+                                               "project_namespace_traversal_paths",
+                                               "siphon_routes",
+                                               "siphon_redirect_routes",
+                                               "siphon_namespace_details",
+                                               "siphon_knowledge_graph_enabled_namespaces",
+                                               "siphon_merge_requests_closing_issues",
+                                               "weft_unresolved_closings"};
+  std::vector<std::string> tables = LakeTableNames();
+  std::erase_if(tables, [](const std::string& table) {
+    return shared.contains(table) || GetLakeTable(table).FindColumn("traversal_path") == nullptr;
+  });
+  return tables;
+}
 
 std::uint64_t PublishProject(ProjectLoad& project) {
   LakeWriter& rows = *project.rows;
@@ -58,7 +52,7 @@ std::uint64_t PublishProject(ProjectLoad& project) {
   // A path ends in the project's namespace wherever the project has been.
   const Sql scope("endsWith(traversal_path, '/{}/')", {space});
   std::vector<std::function<void()>> tables;
-  for (const char* table : kProjectTables)
+  for (const std::string& table : ProjectTables())
     tables.emplace_back([&, table] { written += rows.Replace(table, scope, stamps); });
   RunTogether(tables, 2);
 
@@ -74,7 +68,6 @@ std::uint64_t PublishProject(ProjectLoad& project) {
 }  // namespace
 
 std::uint64_t Publish(const Database& lake, Registry& registry, std::vector<ProjectLoad>& projects) {
-  EnsureLake(lake);
   std::uint64_t written = registry.Publish();
   for (ProjectLoad& project : projects) written += PublishProject(project);
   return written + ResolveClosings(lake, registry.url());

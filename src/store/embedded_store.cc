@@ -56,7 +56,9 @@ class Connection {
   explicit Connection(const DataFolder& folder) {
     std::vector<std::string> words = {"weft", "--path=" + folder.engine_path(),
                                       "--config-file=" + folder.engine_config()};
-    for (const auto& [name, value] : PinnedSettings()) words.push_back(("--" + name).append("=").append(value));
+    for (const EngineSettings& settings : {ReadingSettings(), WritingAndSpeedSettings()}) {
+      for (const auto& [name, value] : settings) words.push_back(("--" + name).append("=").append(value));
+    }
     std::vector<char*> argv(words.size());
     for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
     static std::mutex connecting;
@@ -161,7 +163,9 @@ class EmbeddedStore : public Store {
   }
 
   std::unique_ptr<ByteSource> Select(const Sql& select) override {
-    return std::make_unique<Answer>(connections_.Borrow(), select);
+    const std::size_t rows = select.block_rows();
+    return std::make_unique<Answer>(connections_.Borrow(),
+                                    rows == 0 ? select : Sql("{} SETTINGS max_block_size = {}", {select, rows}));
   }
 
   // Not streamed: the engine's chunks are each a whole document, and joined they are not one.

@@ -30,9 +30,6 @@ HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const Htt
     : connection_(std::move(connection)), origin_(target.url.origin) {
   const Url& url = target.url;
   address_ = url.origin + ReplaceAll(Escaped(url.path), "%2F", "/") + "/?" + url.query;
-  for (const auto& [name, value] : PinnedSettings()) {
-    if (std::ranges::find(options, name, &Options::value_type::first) == options.end()) AddOption(name, value);
-  }
   for (const auto& [name, value] : options) AddOption(name, value);
 
   CURL* easy = easy_.get();

@@ -4,6 +4,7 @@
 #include <curl/curl.h>
 
 #include <exception>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -22,9 +23,9 @@ struct HttpTarget {
 
 class HttpExchange : public ByteSource {
  public:
-  using Options = std::vector<std::pair<std::string, std::string>>;
+  using Options = std::map<std::string, std::string>;
 
-  // `options` go in the address, after the pinned settings. Call one of the Send methods, then Fill.
+  // `options` go in the address. Call one of the Send methods, then Fill.
   HttpExchange(std::shared_ptr<HttpConnection> connection, const HttpTarget& target, const Options& options);
   ~HttpExchange() override;
 

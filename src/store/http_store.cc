@@ -39,14 +39,17 @@ class HttpStore : public Store {
   explicit HttpStore(const ServerOptions& options) : target_(TargetOf(options)) {}
 
   std::unique_ptr<ByteSource> Select(const Sql& select) override {
-    auto exchange = Open({{"default_format", "Native"}, {"output_format_native_encode_types_in_binary_format", "0"}});
+    HttpExchange::Options options = {{"default_format", "Native"},
+                                     {"output_format_native_encode_types_in_binary_format", "0"}};
+    if (select.block_rows() > 0 && MayChangeSettings()) options["max_block_size"] = std::to_string(select.block_rows());
+    auto exchange = Open(options);
     exchange->SendQuery(select);
     return exchange;
   }
 
   void Render(const UserQuery& query, const TextSink& sink) override {
     HttpExchange::Options options = {{"default_format", query.format}, {"final", "1"}};
-    if (!query.database.empty()) options.emplace_back("database", query.database);
+    if (!query.database.empty()) options["database"] = query.database;
     const auto exchange = Open(options);
     exchange->SendQuery(query.text);
     Bytes pending;
@@ -74,10 +77,25 @@ class HttpStore : public Store {
   }
 
  private:
-  std::unique_ptr<HttpExchange> Open(const HttpExchange::Options& options) {
+  std::unique_ptr<HttpExchange> Open(HttpExchange::Options options) {
+    options.insert(ReadingSettings().begin(), ReadingSettings().end());
+    if (MayChangeSettings()) options.insert(WritingAndSpeedSettings().begin(), WritingAndSpeedSettings().end());
     return std::make_unique<HttpExchange>(connections_.Borrow(), target_, options);
   }
 
+  // A user with readonly = 1 may only send a setting with the value that it has already.
+  bool MayChangeSettings() {
+    const std::lock_guard lock(mutex_);
+    if (may_change_settings_) return *may_change_settings_;
+    HttpExchange exchange(connections_.Borrow(), target_, {});
+    exchange.SendQuery("SELECT getSetting('readonly') FORMAT TSV");
+    Bytes answer;
+    while (exchange.Fill(answer) && answer.size() < kHeldBack) continue;
+    return may_change_settings_.emplace(Trim(answer.view()) != "1");
+  }
+
+  std::mutex mutex_;
+  std::optional<bool> may_change_settings_;
   HttpTarget target_;
   Pool<HttpConnection> connections_{
       [] { return std::make_unique<HttpConnection>(curl_multi_init(), curl_multi_cleanup); }};

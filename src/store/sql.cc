@@ -86,6 +86,12 @@ Sql Sql::Join(const std::vector<Sql>& parts, std::string_view separator) {
   return sql;
 }
 
+Sql Sql::InBlocksOf(std::size_t rows) const {
+  Sql sql = *this;
+  sql.block_rows_ = rows;
+  return sql;
+}
+
 Sql Sql::All(const std::vector<Sql>& conditions) {
   return conditions.empty() ? Sql("true") : Sql("(({}))", {Join(conditions, ") AND (")});
 }

@@ -50,6 +50,10 @@ class Sql {
   static Sql All(const std::vector<Sql>& conditions);
   static Sql Any(const std::vector<Sql>& conditions);
 
+  // Asks for a whole statement's answer in blocks of at most this many rows. A store may ignore it.
+  [[nodiscard]] Sql InBlocksOf(std::size_t rows) const;
+
+  [[nodiscard]] std::size_t block_rows() const { return block_rows_; }
   [[nodiscard]] bool empty() const { return text_.empty(); }
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<std::shared_ptr<const Binding>>& bindings() const { return bindings_; }
@@ -60,6 +64,7 @@ class Sql {
 
   std::string text_;
   std::vector<std::shared_ptr<const Binding>> bindings_;
+  std::size_t block_rows_ = 0;
 };
 
 // A database, table or column name, quoted.

@@ -73,17 +73,26 @@ std::vector<std::string> Database::TableNames() const {
   return names;
 }
 
-const std::vector<std::pair<std::string, std::string>>& PinnedSettings() {
-  static const std::vector<std::pair<std::string, std::string>> settings = {
-      {"async_insert", "0"},
-      {"insert_deduplicate", "0"},
-      {"optimize_on_insert", "0"},
+const EngineSettings& ReadingSettings() {
+  static const EngineSettings settings = {
       {"final", "0"},
       {"join_use_nulls", "0"},
       {"transform_null_in", "0"},
       {"prefer_column_name_to_alias", "0"},
+  };
+  return settings;
+}
+
+const EngineSettings& WritingAndSpeedSettings() {
+  static const EngineSettings settings = {
+      {"async_insert", "0"},
+      {"insert_deduplicate", "0"},
+      {"optimize_on_insert", "0"},
       {"session_timezone", "UTC"},
       {"preferred_block_size_bytes", "1000000"},
+      // Larger blocks cost more in page faults than they save in parts.
+      {"min_insert_block_size_bytes", "96000000"},
+      {"max_insert_threads", "2"},
       {"max_query_size", "4194304"},
       // Matching a huge IN set against the primary key takes longer than reading the table.
       {"use_index_for_in_with_subqueries_max_values", "20000"},
@@ -103,12 +112,14 @@ void ThrowEngineError(std::string_view message) {
   if (refused) {
     fix = "check the user and password in the address, or in WEFT_CLICKHOUSE__USER and WEFT_CLICKHOUSE__PASSWORD";
   }
+  const bool forbidden = says("(READONLY)") || says("(ACCESS_DENIED)");
+  if (forbidden) fix = "use a ClickHouse user with that right; one that only reads needs SELECT and readonly = 2";
   const bool full = says("NOT_ENOUGH_SPACE") || says("No space left");
   if (full) fix = "free some space on ClickHouse's disk, then run the command again; it goes on where it stopped";
   throw Error({.what = "ClickHouse reported an error",
                .cause = cause,
                .fix = fix,
-               .may_pass = !refused && !full && !says("QUERY_WAS_CANCELLED")});
+               .may_pass = !refused && !forbidden && !full && !says("QUERY_WAS_CANCELLED")});
 }
 
 }  // namespace weft

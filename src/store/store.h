@@ -64,8 +64,11 @@ struct Database {
   [[nodiscard]] std::vector<std::string> TableNames() const;
 };
 
-// Every setting that weft's SQL relies on, whatever the server's own defaults.
-const std::vector<std::pair<std::string, std::string>>& PinnedSettings();
+// The settings that weft's SQL relies on, whatever the server's own defaults: those that change what a query answers,
+// and the rest.
+using EngineSettings = std::vector<std::pair<std::string, std::string>>;
+const EngineSettings& ReadingSettings();
+const EngineSettings& WritingAndSpeedSettings();
 
 // Throws the Error for an exception that ClickHouse reported.
 [[noreturn]] void ThrowEngineError(std::string_view message);

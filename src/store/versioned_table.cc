@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -10,11 +12,13 @@
 namespace weft {
 namespace {
 
+std::string Definition(const ColumnSpec& column) {
+  return Structure({column}) + (column.fallback.empty() ? "" : " DEFAULT " + column.fallback);
+}
+
 std::string Definition(const Database& database, const VersionedTable& table) {
   std::vector<std::string> parts;
-  for (const ColumnSpec& column : table.columns) {
-    parts.push_back(Structure({column}) + (column.fallback.empty() ? "" : " DEFAULT " + column.fallback));
-  }
+  for (const ColumnSpec& column : table.columns) parts.push_back(Definition(column));
   parts.push_back(table.version + " DateTime64(6, 'UTC') DEFAULT now64(6, 'UTC')");
   parts.push_back(table.deleted + " Bool DEFAULT false");
   if (!table.extra.empty()) parts.push_back(table.extra);
@@ -69,15 +73,24 @@ std::uint64_t WriteDifference(const Database& database, const VersionedTable& ta
 }  // namespace
 
 std::size_t EnsureTables(const Database& database, const std::vector<const VersionedTable*>& tables) {
-  const std::vector<std::string> present = database.TableNames();
+  std::map<std::string, std::set<std::string>> present;
+  database.store.ForEachRow({"SELECT table, name FROM system.columns WHERE database = {}", {Sql::Value(database.name)}},
+                            [&](const Row& row) { present[row.Text(0)].insert(row.Text(1)); });
   if (present.empty()) database.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database.name));
-  std::size_t created = 0;
+  std::vector<std::function<void()>> changes;
   for (const VersionedTable* table : tables) {
-    if (std::ranges::find(present, table->name) != present.end()) continue;
-    database.store.Execute(Definition(database, *table));
-    ++created;
+    std::vector<std::string> additions;
+    const std::set<std::string>& columns = present[table->name];
+    for (const ColumnSpec& column : table->columns) {
+      if (!columns.contains(column.name)) additions.push_back("ADD COLUMN IF NOT EXISTS " + Definition(column));
+    }
+    if (additions.empty()) continue;
+    const Sql change = columns.empty() ? Sql(Definition(database, *table))
+                                       : Sql("ALTER TABLE {} {}", {database.Table(table->name), Join(additions)});
+    changes.emplace_back([&database, change] { database.store.Execute(change); });
   }
-  return created;
+  RunTogether(changes);
+  return changes.size();
 }
 
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope, Store& source,
@@ -86,7 +99,7 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
   const Sql typed = Typed(table, select);
   if (&source != &database.store) {
     // A sort emits blocks of a fixed number of rows however wide, and a row can have a megabyte.
-    const std::unique_ptr<ByteSource> answer = source.Select({"{} SETTINGS max_block_size = 1024", {typed}});
+    const std::unique_ptr<ByteSource> answer = source.Select(typed.InBlocksOf(1024));
     BlockReader reader(*answer);
     const BlockSource piped = [&] {
       const Block* block = reader.Next();

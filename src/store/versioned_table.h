@@ -18,7 +18,7 @@ struct VersionedTable {
   std::string extra;  // More of the column list: indexes, and columns that fill themselves.
 };
 
-// Creates the database and those of `tables` that it lacks. Returns how many it created.
+// Creates the database, and the tables and columns that it lacks. Returns how many tables it created or changed.
 std::size_t EnsureTables(const Database& database, const std::vector<const VersionedTable*>& tables);
 
 // Takes the place of writing. It is given, for FROM, the rows that differ: the table's columns, and the hashes

@@ -55,17 +55,21 @@ TEST_F(CliTest, TheDemoShowsAnIssueAndItsSuggestionsWork) {
 
 TEST_F(CliTest, ShowTakesReferencesAsPeopleWriteThem) {
   Out("weft demo");
-  const Json request = Json::parse(Out("weft show --json 'acme/shop/api!5'"));
+  const Json request = Json::parse(Out("weft show --json 'acme/shop/api!4'"));
   const std::string commit = request["groups"][1]["links"][0]["node"]["reference"];
+  EXPECT_THAT(Out("weft show 'api!4'"), testing::ContainsRegex("Shipped by.*acme/shop/api:deployment:[0-9]"));
   const std::string sha = commit.substr(commit.find('@') + 1);
   for (const auto& [typed, meant] : std::map<std::string, std::string>{
            {" ACME/shop/api#6 ", "acme/shop/api#6"},
            {"api#6", "acme/shop/api#6"},
            {"#6", "acme/shop/api#6"},
-           {"https://example.com/acme/shop/api/-/merge_requests/5/diffs?x=1#note_2", "acme/shop/api!5"},
+           {"https://example.com/acme/shop/api/-/merge_requests/4/diffs?x=1#note_2", "acme/shop/api!4"},
            {"@" + sha.substr(0, 7), commit},
            {"api@" + sha, commit},
            {"@Lead", "@lead"},
+           {"api:Pipeline:2", "acme/shop/api:pipeline:2"},
+           {"acme/shop/web:label:bug", "acme/shop/web:label:bug"},
+           {"runner:1", "runner:1"},
            {"acme", "acme"},
            {"acme/shop/web/", "acme/shop/web"}}) {
     EXPECT_EQ(Json::parse(Out("weft --json show " + ShellQuoted(typed)))["node"]["reference"], meant) << typed;
@@ -111,6 +115,17 @@ TEST_F(CliTest, SqlSeesLiveRowsInAnyFormatOnBothStores) {
     EXPECT_EQ(Out(weft + " sql 'SELECT name FROM gl_user' --json"), "{\"name\":\"new\"}\n");
     EXPECT_EQ(Json::parse(Out(weft + " sql 'SELECT * FROM numbers(70000)' --format JSONCompact"))["rows"], 70000);
     EXPECT_THAT(Err(weft + " sql 'SELECT nothing'"), HasSubstr("UNKNOWN_IDENTIFIER"));
+  }
+}
+
+TEST_F(CliTest, SchemaNeedsNoStoreAndANewerStoreIsRefused) {
+  EXPECT_THAT(Out("weft schema"), AllOf(HasSubstr("gl_deployment"), HasSubstr("DEPLOYED_TO")));
+  EXPECT_THAT(Out("weft schema deployment"), AllOf(HasSubstr("environment_id"), HasSubstr("IN_ENVIRONMENT")));
+  EXPECT_EQ(Json::parse(Out("weft schema --json"))["edges"][0]["kind"], "ADDS_COMMIT");
+  EXPECT_THAT(Err("weft schema Deploymnt"), HasSubstr("the nearest, Deployment"));
+  Out("weft migrate && weft sql 'INSERT INTO schema_versions (version) SELECT 9999'");
+  for (const char* command : {"weft demo", "weft status", "weft cleanup"}) {
+    EXPECT_THAT(Err(command, 3), HasSubstr("schema version 9999"));
   }
 }
 

@@ -1,6 +1,8 @@
 // Random histories, with failed calls and killed passes among their changes. After each pass that ends, the graph must
 // equal both a rebuild from nothing and a plain model. HISTORY_SEEDS=first,count runs other seeds, and HISTORY_WORLDS
 // sets how many independent histories share each seed's lake and passes.
+//
+// A history is either GitLab's activity as the model knows it, or rows drawn for everything that the ontology declares.
 
 #include <fmt/core.h>
 
@@ -13,6 +15,7 @@
 #include "index/indexer.h"
 #include "ontology/ontology.h"
 #include "support/activity.h"
+#include "support/declared_activity.h"
 #include "support/faulty_store.h"
 #include "support/model.h"
 #include "support/stores.h"
@@ -36,11 +39,17 @@ testing::AssertionResult Same(Lines got, Lines wanted) {
 
 class History {
  public:
-  History(std::int64_t seed, int worlds)
-      : random_(seed), store_(StoreOf(seed % 2 == 0 ? Backend::kEmbedded : Backend::kServer)) {
+  History(std::int64_t seed, int worlds, bool declared)
+      : random_(seed), declared_(declared), store_(StoreOf(seed % 2 == 0 ? Backend::kEmbedded : Backend::kServer)) {
     for (int number = 0; number < worlds; ++number) {
-      worlds_.push_back(&kept_.emplace_back(lake_, number));
-      activities_.emplace_back(kept_.back(), random_(), std::to_string(number));
+      World& world = kept_.emplace_back(lake_, number, seed % 5 == 2 ? World::Layout::kByKey : World::Layout::kSiphon);
+      worlds_.push_back(&world);
+      const auto add = [&](auto activity) {
+        steps_.emplace_back([activity](bool may_move) mutable { activity.Step(may_move); });
+      };
+      const std::string tag = std::to_string(number);
+      declared ? add(DeclaredActivity(world, Ontology::Builtin(), random_(), tag))
+               : add(Activity(world, random_(), tag));
     }
     // Pages of changes are derived from a lake that is ahead of them, as when it changes during a pass.
     paged_ = seed % 3 == 1;
@@ -51,7 +60,7 @@ class History {
   }
 
   void Run() {
-    for (const int changes : {120, 2, 5, 12, 3}) {
+    for (const int changes : declared_ ? std::vector{10, 40, 15, 25} : std::vector{120, 2, 5, 12, 3}) {
       // A move anywhere makes a pass retry much, which could hide what it overlooks otherwise.
       const bool may_move = changes == 120 || Below(2) == 0;
       Change(changes, may_move);
@@ -67,12 +76,15 @@ class History {
     }
   }
 
+  // Those that a declared history has had, tab-separated.
+  [[nodiscard]] const std::set<std::string>& edge_types() const { return edge_types_; }
+
  private:
   int Below(int limit) { return static_cast<int>(random_() % limit); }
 
   void Change(int count, bool may_move) {
-    for (Activity& activity : activities_) {
-      for (int i = 0; i < count; ++i) activity.Step(may_move);
+    for (const auto& step : steps_) {
+      for (int i = 0; i < count; ++i) step(may_move);
     }
     World::Flush(worlds_);
     // Merges take away old versions before a pass sees them.
@@ -117,40 +129,81 @@ class History {
     return Query(graph_, Join(selects, " UNION ALL "));
   }
 
+  Lines BrokenEdges(const std::string& paths) {
+    Lines nodes;
+    for (const NodeType& type : Ontology::Builtin().nodes()) {
+      nodes.push_back(
+          fmt::format("SELECT '{}', id FROM {} WHERE {}", type.name, type.table.name, type.global() ? "true" : paths));
+    }
+    for (const std::string& type :
+         Query(graph_, "SELECT DISTINCT source_kind, relationship_kind, target_kind FROM gl_edge"))
+      edge_types_.insert(type);
+    return Query(graph_,
+                 fmt::format("WITH nodes AS ({}) SELECT relationship_kind, (source_kind, source_id) AS source, "
+                             "(target_kind, target_id) AS target FROM gl_edge WHERE {} GROUP BY ALL "
+                             "HAVING count() > 1 OR source = target OR source NOT IN nodes OR target NOT IN nodes",
+                             Join(nodes, " UNION ALL "), paths));
+  }
+
   testing::AssertionResult Check() {
     // A frozen namespace keeps rows that nothing else has.
     const std::string paths = fmt::format(
         "toInt64OrZero(splitByChar('/', traversal_path)[2]) NOT IN (SELECT namespace_id FROM {} WHERE NOT enabled)",
         graph_.Table("namespaces"));
-    Lines modelled;
-    for (const World* world : worlds_) std::ranges::move(ModelGraph(*world), std::back_inserter(modelled));
-    if (testing::AssertionResult same = Same(Described(paths), modelled); !same) return same << "\nagainst the model";
+    if (declared_) {
+      if (auto same = Same(BrokenEdges(paths), {}); !same) return same << "\nare repeated, loops or lack an end";
+    } else {
+      Lines modelled;
+      for (const World* world : worlds_) std::ranges::move(ModelGraph(*world), std::back_inserter(modelled));
+      if (auto same = Same(Described(paths), modelled); !same) return same << "\nagainst the model";
+    }
     const TempDatabase rebuilt(store_);
     Index(lake_, rebuilt, {});
     return Same(GraphRows(graph_, paths), GraphRows(rebuilt)) << "\nagainst a rebuild";
   }
 
   std::mt19937_64 random_;
+  bool declared_;
+  std::set<std::string> edge_types_;
   bool paged_ = false;
   Store& store_;
   TempDatabase lake_{store_}, graph_{store_};
   std::deque<World> kept_;
   std::vector<World*> worlds_;
-  std::vector<Activity> activities_;
+  std::vector<std::function<void(bool)>> steps_;
   // With no overlap a pass cannot be right by rereading old changes.
   IndexOptions options_{.overlap = 0};
 };
 
-TEST(History, IncrementalPassesEqualARebuildAndTheModel) {
-  const auto setting = [](const char* name, const char* fallback) {
-    return std::getenv(name) == nullptr ? fallback : std::getenv(name);
-  };
-  const std::vector<std::string_view> range = Split(setting("HISTORY_SEEDS", "1,12"), ',');
+const char* Setting(const char* name, const char* fallback) {
+  return std::getenv(name) == nullptr ? fallback : std::getenv(name);
+}
+
+// Returns the types of edge that declared histories had.
+std::set<std::string> RunSeeds(const char* usual_seeds, bool declared) {
+  const std::vector<std::string_view> range = Split(Setting("HISTORY_SEEDS", usual_seeds), ',');
   const std::int64_t first = ParseInteger(range.front()).value_or(1), count = ParseInteger(range.back()).value_or(1);
+  std::set<std::string> types;
   for (std::int64_t seed = first; seed < first + count; ++seed) {
-    const int worlds = static_cast<int>(ParseInteger(setting("HISTORY_WORLDS", seed % 4 < 2 ? "25" : "1")).value_or(1));
+    const char* usual_worlds = declared ? "40" : seed % 4 < 2 ? "25" : "1";
+    const int worlds = static_cast<int>(ParseInteger(Setting("HISTORY_WORLDS", usual_worlds)).value_or(1));
     SCOPED_TRACE(fmt::format("HISTORY_SEEDS={},1 HISTORY_WORLDS={}", seed, worlds));
-    History(seed, worlds).Run();
+    History history(seed, worlds, declared);
+    history.Run();
+    types.insert(history.edge_types().begin(), history.edge_types().end());
+  }
+  return types;
+}
+
+TEST(History, IncrementalPassesEqualARebuildAndTheModel) { RunSeeds("1,12", false); }
+
+TEST(History, EveryDeclaredKindFollowsItsRows) {
+  const std::set<std::string> seen = RunSeeds("2,2", true);
+  for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
+    for (const EdgeRule* rule : pipeline.rules) {
+      const std::string type = Join({rule->type->from->name, rule->type->kind, rule->type->to->name}, "\t");
+      EXPECT_TRUE(seen.contains(type)) << "no history drew an edge " << type;
+    }
   }
 }
 

@@ -3,6 +3,9 @@
 #include "index/cleanup.h"
 #include "lake/writer.h"
 #include "query/progress.h"
+#include "query/status.h"
+#include "store/http_store.h"
+#include "support/declared_activity.h"
 #include "support/faulty_store.h"
 #include "support/stores.h"
 #include "support/world.h"
@@ -124,13 +127,41 @@ TEST_P(IndexerTest, LosingTheEnrolmentTableErasesNothing) {
 
 TEST_P(IndexerTest, ALakeWithoutSomeTablesAndColumnsIsIndexedAsFarAsItGoes) {
   world_.Flush();
-  for (const char* table : {"siphon_system_note_metadata", "siphon_redirect_routes", "siphon_merge_request_metrics"}) {
-    store_.Execute("DROP TABLE " + lake_.Table(table));
-  }
-  store_.Execute({"ALTER TABLE {} DROP COLUMN state_id, DROP COLUMN closed_by_id", {lake_.Table("work_items")}});
+  const std::string items = lake_.Table("work_items");
+  store_.Execute(
+      {"ALTER TABLE {} DROP COLUMN state_id, DROP COLUMN closed_by_id, ADD COLUMN novel Tuple(UUID)", {items}});
+  store_.Execute({"CREATE TABLE {} ENGINE = Memory AS SELECT 1 AS project_id", {lake_.Table("siphon_labels")}});
   Pass();
+  const LakeGaps gaps = FindGaps(lake_);
+  EXPECT_THAT(gaps.tables, testing::Contains("siphon_merge_request_metrics"));
+  EXPECT_THAT(gaps.columns.at("work_items"), ElementsAre("closed_by_id", "state_id"));
+  EXPECT_THAT(gaps.unreadable, ElementsAre("siphon_labels"));
   EXPECT_THAT(Query(graph_, "SELECT state FROM gl_work_item"), ElementsAre("opened"));
   EXPECT_THAT(Query(graph_, "SELECT count() FROM gl_edge WHERE relationship_kind = 'MENTIONS'"), ElementsAre("1"));
+
+  // No row has a new version, and yet each has changed.
+  store_.Execute({"ALTER TABLE {} ADD COLUMN state_id Int32 DEFAULT 2", {items}});
+  Pass();
+  EXPECT_THAT(Query(graph_, "SELECT state FROM gl_work_item"), ElementsAre("closed"));
+  store_.Execute("DROP TABLE " + lake_.Table("project_namespace_traversal_paths"));
+  EXPECT_THAT(ErrorOf([&] { Pass({.depth = Depth::kRebuild}); }), HasSubstr("no readable table project_namespace"));
+}
+
+TEST_P(IndexerTest, AnEndThatOnlyChangesLeavesItsEdgesUnread) {
+  world_.Set("shop/api#1", {{"author_id", "@ann"}});
+  world_.Set("shop/api#2", {{"author_id", "@bob"}});
+  Pass();
+  const auto edge_writes = [&](const char* user) {
+    world_.Set(user, {{"name", "Changed"}});
+    world_.Flush();
+    FaultyStore counting(store_, {.count = 0, .only_with = "gl_edge` ("});
+    Index({counting, lake_.name}, {counting, graph_.name}, {.overlap = 0});
+    return counting.calls();
+  };
+  EXPECT_EQ(edge_writes("@ann"), 0);
+  EXPECT_EQ(edge_writes("@bob"), 1) << "an arrival";
+  EXPECT_EQ(edge_writes("@bob"), 0);
+  ExpectRebuildEqual();
 }
 
 TEST_P(IndexerTest, TheLakeCanBeInAnotherStore) {
@@ -290,9 +321,10 @@ TEST_P(IndexerTest, ProgressShowsWhatIsBehindAndWhatHasNoPlace) {
   const IndexingProgress progress = ReadProgress(lake_, graph_, std::nullopt);
   Lines behind;
   for (const PipelineProgress& pipeline : progress.namespaces.at(1).pipelines) {
-    if (pipeline.state != "current") behind.push_back(pipeline.pipeline + (pipeline.lag > 0 ? "" : " without lag"));
+    if (pipeline.state != "current" && pipeline.state != "no data")
+      behind.push_back(pipeline.pipeline + (pipeline.lag > 0 ? "" : " without lag"));
   }
-  EXPECT_THAT(behind, ElementsAre("ASSIGNED", "CONTAINS", "Note", "SystemNote", "WorkItem"));
+  EXPECT_THAT(behind, ElementsAre("Note", "SystemNote", "WorkItem"));
   EXPECT_THAT(progress.unplaced, ElementsAre(Pair("WorkItem", 1)));
 }
 
@@ -376,6 +408,27 @@ TEST_P(IndexerTest, AThousandNamespacesShareTheQueriesAndWritesOfTwo) {
 }
 
 RUN_ON_BOTH_STORES(IndexerTest);
+
+TEST(Indexer, TheLakeCanBeOnAServerThatWeftMayOnlyRead) {
+  Server second;
+  const TempDatabase lake(SharedServer().store()), expected(lake.store);
+  World world(lake);
+  DeclaredActivity activity(world, Ontology::Builtin(), 1, "");
+  const Database graph{second.store(), "graph"};
+  const auto index_as = [&](const std::string& user) {
+    const auto reader = OpenHttpStore({"http://" + user + "@127.0.0.1:" + std::to_string(SharedServer().port())});
+    EXPECT_THAT(ErrorOf([&] { reader->Execute("DROP DATABASE " + lake.name); }), HasSubstr("READONLY"));
+    Index({*reader, lake.name}, graph, {.overlap = 0});
+  };
+  for (const char* user : {"strict", "lenient", "strict"}) {
+    for (int i = 0; i < 40; ++i) activity.Step(false);
+    world.Flush();
+    index_as(user);
+  }
+  Index(lake, expected, {});
+  EXPECT_EQ(GraphRows(graph), GraphRows(expected));
+  EXPECT_THAT(ErrorOf([&] { index_as("stuck"); }), HasSubstr("readonly = 2"));
+}
 
 TEST(Indexer, AStoppedServerGivesAClearErrorAndTheNextRunFinishes) {
   Server server;

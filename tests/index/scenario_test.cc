@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "index/indexer.h"
+#include "ontology/ontology.h"
 #include "support/stores.h"
 #include "support/world.h"
 
@@ -62,7 +63,7 @@ class ScenarioTest : public testing::TestWithParam<Scenario> {
     for (const auto& [key, value] : step.items()) {
       static const std::set<std::string> known = {"add",    "set",        "move",    "notes",   "rows",
                                                   "delete", "remove",     "enable",  "disable", "settings",
-                                                  "edges",  "unresolved", "commits", "sql"};
+                                                  "edges",  "unresolved", "commits", "sql",     "nodes"};
       ASSERT_TRUE(known.contains(key)) << "unknown key " << key;
     }
     const auto each = [&](const char* key) { return step.value(key, Json::array()); };
@@ -126,6 +127,15 @@ class ScenarioTest : public testing::TestWithParam<Scenario> {
         "SELECT owner_kind, owner_id, reference, reason FROM unresolved_references",
         [&](const auto& c) { return Join({NameOf(c[0], c[1]) + ":", std::string(c[2]), std::string(c[3])}, " "); });
     EXPECT_THAT(unresolved, UnorderedElementsAreArray(step.value("unresolved", Lines())));
+    for (const auto& [type, rows] : step.value("nodes", std::map<std::string, Json>())) {
+      std::vector<Json> stored;
+      for (const std::string& row :
+           Query(graph_, "SELECT * EXCEPT (_version, _deleted) FROM " + Ontology::Builtin().Node(type).table.name +
+                             " FORMAT JSONEachRow")) {
+        stored.push_back(Json::parse(row));
+      }
+      EXPECT_EQ(Json::diff(rows, stored), Json::array()) << type;
+    }
     for (const auto& [select, rows] : step.value("sql", std::map<std::string, Lines>())) {
       EXPECT_THAT(Describe(select, [](const auto& c) { return Join({c.begin(), c.end()}, " "); }),
                   UnorderedElementsAreArray(rows))
@@ -158,6 +168,36 @@ TEST_P(ScenarioTest, Holds) {
     EXPECT_EQ(GraphRows(graph_), GraphRows(rebuilt));
   }
   EXPECT_GT(number, 0);
+}
+
+// The type of a name in an expected edge, which takes one word or, as in "job 1", two.
+std::string TypeOfName(const std::string& word) {
+  if (word.starts_with('@')) return "user";
+  if (word.find('@') != std::string::npos) return "commit";
+  if (word.find('!') != std::string::npos) return "mergerequest";
+  if (word.find_first_of("#&") != std::string::npos) return "workitem";
+  return word.ends_with('/') ? "group" : word.find('/') != std::string::npos ? "project" : word;
+}
+
+TEST(Scenarios, CoverEveryNodeTypeAndEveryVariantOfEdge) {
+  std::set<std::string> covered;
+  for (const Scenario& scenario : LoadScenarios()) {
+    for (const Json& step : scenario.text.at("steps")) {
+      for (const auto& [type, rows] : step.value("nodes", std::map<std::string, Json>())) covered.insert(type);
+      for (const std::string& edge : step.at("edges").get<Lines>()) {
+        const std::vector<std::string_view> words = Split(edge, ' ');
+        const std::size_t kind = ParseInteger(words.at(1)) ? 2 : 1;
+        covered.insert(Join({TypeOfName(std::string(words[0])), std::string(words.at(kind)),
+                             TypeOfName(std::string(words.at(kind + 1)))},
+                            " "));
+      }
+    }
+  }
+  for (const NodeType& type : Ontology::Builtin().nodes()) EXPECT_TRUE(covered.contains(type.name)) << type.name;
+  for (const EdgeType& type : Ontology::Builtin().edges()) {
+    const std::string variant = Join({Lower(type.from->name), type.kind, Lower(type.to->name)}, " ");
+    EXPECT_TRUE(covered.contains(variant)) << variant;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(File, ScenarioTest, testing::ValuesIn(LoadScenarios()), [](const auto& info) {

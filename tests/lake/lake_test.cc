@@ -21,7 +21,7 @@ class LakeTest : public OnBothStores {
 
 // Small and large tables, and whole and partial reads, each take different SQL.
 TEST_P(LakeTest, TheNewestVersionWinsAcrossPathsInEveryKindOfRead) {
-  EnsureLake(lake_);
+  CreateLakeTables(lake_, {"work_items", "siphon_notes", "siphon_users"});
   const std::string insert = "INSERT INTO " + lake_.Table("work_items");
   for (const char* rows : {"(1, 'a/', 'old', 1, 10, 0), (2, 'a/', 'deleted', 1, 10, 0), (3, 'a/', '', 1, 10, 1), (4, "
                            "'a/', 'left', 1, 10, 0)",
@@ -40,7 +40,7 @@ TEST_P(LakeTest, TheNewestVersionWinsAcrossPathsInEveryKindOfRead) {
 }
 
 TEST_P(LakeTest, TheWriterFillsDefaultsAndReplacesOnlyItsScope) {
-  EnsureLake(lake_);
+  CreateLakeTables(lake_, {"work_items", "siphon_notes", "siphon_users"});
   LakeWriter writer(lake_);
   const auto write = [&](const char* path, std::initializer_list<Id> ids) {
     for (const Id id : ids) writer.Add("work_items", {{"id", id}, {"state_id", "closed"}, {"due_date", 2 * kDay}});
@@ -56,7 +56,7 @@ TEST_P(LakeTest, TheWriterFillsDefaultsAndReplacesOnlyItsScope) {
 }
 
 TEST_P(LakeTest, RowsStagedBeyondMemoryArriveWholeOrNotAtAll) {
-  EnsureLake(lake_);
+  CreateLakeTables(lake_, {"work_items", "siphon_notes", "siphon_users"});
   const Lines tables = lake_.TableNames();
   const std::string text(1000, 'x');
   for (const bool publish : {false, true}) {

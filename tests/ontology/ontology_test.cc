@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "index/schema_version.h"
 #include "ontology/commit_id.h"
+#include "ontology/manual.h"
 #include "support/stores.h"
 
 namespace weft {
@@ -19,13 +21,17 @@ std::string ErrorFromAdding(std::string_view path, std::string_view text) {
 
 TEST(Ontology, AMistakeInANodeNamesItsFileLineAndCause) {
   const auto error = [](const std::string& rest) {
-    return ErrorFromAdding("ontology/nodes/tag.yaml", "node: Tag\ntable: gl_tag\nsource: siphon_labels\n" + rest);
+    return ErrorFromAdding("ontology/nodes/tag.yaml",
+                           "node: Tag\ntable: gl_tag\nsource: siphon_labels\n" + rest + "\ndoc: A tag.");
   };
-  EXPECT_EQ(error("properties:\n  title: {type: text}"), "no error");
+  EXPECT_EQ(error("properties:\n  title: {type: text, doc: Its text.}"), "no error");
   EXPECT_THAT(error("properties:\n  colour: {type: text}"),
               AllOf(HasSubstr("tag.yaml, line 5"), HasSubstr("nearest is \"color\"")));
   EXPECT_THAT(error("properties:\n  title: {type: words}"), HasSubstr("no property type is named words"));
   EXPECT_THAT(error("properties:\n  title: {type: enum}"), HasSubstr("lists no names for title"));
+  EXPECT_THAT(error("properties:\n  title: {type: text}"), AllOf(HasSubstr("line 5"), HasSubstr("\"doc\" needs")));
+  EXPECT_THAT(error("card: {title: title}"), AllOf(HasSubstr("line 4"), HasSubstr("gl_tag has no column")));
+  EXPECT_THAT(error("sides: {p: {source: siphon_projects, match: {name: title}}}"), HasSubstr("a side is matched as"));
   EXPECT_THAT(error("propertys: {}"), AllOf(HasSubstr("line 4"), HasSubstr("\"properties\"")));
 }
 
@@ -37,6 +43,29 @@ TEST(Ontology, OnlyOnePipelineCanWriteATypeOfEdge) {
               HasSubstr("the pipeline MergeRequest already writes these edges"));
   EXPECT_THAT(error("{from: {Commit: title}, to: {WorkItem: id}}"), HasSubstr("only the pipeline SystemNote"));
   EXPECT_THAT(error("{from: {Robot: author_id}, to: {WorkItem: id}}"), HasSubstr("no node type is named Robot"));
+}
+
+TEST(Ontology, ARuleWhoseChangesCouldNotBeTracedIsRefused) {
+  const auto error = [](const std::string& rule) {
+    return ErrorFromAdding("ontology/edges/more.yaml", "edge: MORE\ndoc: More.\nowner: from\nrules:\n  - " + rule);
+  };
+  const std::string joined =
+      "{source: siphon_label_links, from: {WorkItem: target_id}, to: {Project: label.project_id}, "
+      "joins: {label: {source: siphon_labels, match: ";
+  EXPECT_EQ(error(joined + "{id: label_id}}}}"), "no error");
+  EXPECT_THAT(error(joined + "{title: target_type}}}}"), AllOf(HasSubstr("line 5"), HasSubstr("must match on id")));
+  EXPECT_THAT(error("{from: {WorkItem: moved_to_id}, to: {WorkItem: id}}"), HasSubstr("the owner's end must be"));
+}
+
+TEST(Ontology, AChangeToWhatIsStoredHasItsOwnVersion) {
+  const Id fingerprint = FingerprintOf(Ontology::Builtin());
+  EXPECT_EQ(Ontology::Builtin().listed_fingerprint(), fingerprint)
+      << "append to ontology/versions.yaml:\n- " << fingerprint;
+}
+
+TEST(Ontology, TheSchemaPageIsCurrent) {
+  EXPECT_TRUE(ReadFile(InCheckout("docs/schema.md")) == SchemaMarkdown(Ontology::Builtin()))
+      << "run: build/weft schema --markdown > docs/schema.md";
 }
 
 TEST(CommitId, TheEngineComputesTheSameIds) {

@@ -70,3 +70,20 @@
     - delete: ["@ann"]
       edges: []
       unresolved: *waiting
+
+- name: a merge request is closed by a user, a commit or another request, and mentions like an issue
+  steps:
+    - add: [shop/api!1, shop/api!2, "@ann"]
+      notes:
+        - {on: shop/api!1, body: mentioned in merge request !2}
+        - {on: shop/api@aaaa1111, body: mentioned in merge request !2}
+      rows:
+        siphon_resource_state_events:
+          - {id: 1, merge_request_id: shop/api!1, state: 2, user_id: "@ann", source_commit: aaaa1111}
+          - {id: 2, merge_request_id: shop/api!1, state: 2, source_merge_request_id: shop/api!2}
+      edges:
+        - "@ann CLOSED shop/api!1"
+        - shop/api@aaaa1111 CLOSES shop/api!1 closed
+        - shop/api!2 CLOSES shop/api!1 closed
+        - shop/api!2 MENTIONS shop/api!1 mention
+        - shop/api!2 MENTIONS shop/api@aaaa1111 mention

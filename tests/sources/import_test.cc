@@ -65,15 +65,24 @@ Export& Full(Export& project) {
   const Json job = {{"name", "test"},
                     {"status", "failed"},
                     {"failure_reason", "script_failure"},
+                    {"coverage", 87.5},
                     {"token", "SECRET"},
                     {"options", {{"script", "SECRET"}, {"user_id", 99}}},
                     {"yaml_variables", List({{"value", "SECRET"}})}};
+  const Json weakness = {{"external_type", "cwe"}, {"external_id", "798"}};
+  const Json finding = {{"uuid", "00000000-0000-5000-8000-000000000001"},
+                        {"raw_metadata", "SECRET"},
+                        {"scanner", {{"external_id", "secrets"}}},
+                        {"primary_identifier", weakness},
+                        {"identifiers", List(weakness)}};
   Json on_commit = Export::SystemNote("mentioned in issue #1");
   on_commit.update({{"id", 5}, {"project_id", 7}, {"commit_id", std::string(40, 'a')}});
   return project.Member(1, "ann")
       .Record("project_members", {{"invite_token", "SECRET"}, {"invite_email", "SECRET"}, {"access_level", 30}})
       .Record("triggers", {{"token", "SECRET"}})
       .Record("labels", label)
+      .Record("vulnerabilities",
+              {{"project_id", 7}, {"title", "A leaked key"}, {"severity", "high"}, {"vulnerability_finding", finding}})
       .Record("commit_notes", on_commit)
       .Issue(1, {{"notes", {comment, comment}},
                  {"label_links", {{{"label", label}}, {{"label", shared}}}},
@@ -121,9 +130,18 @@ TEST_F(ImportTest, FillsTheLakeAndKeepsNoSecret) {
   EXPECT_THAT(Query(graph_, "SELECT work_item_type, created_at, due_date FROM gl_work_item"),
               ElementsAre("task\t2024-01-01 10:00:00\t\\N"));
   EXPECT_THAT(Query(graph_, "SELECT length(sha), title FROM gl_commit"), UnorderedElementsAre("40\tWork", "40\t"));
-  EXPECT_THAT(Query(graph_, "SELECT DISTINCT relationship_kind FROM gl_edge ORDER BY 1"),
-              ElementsAre("ADDS_COMMIT", "APPROVED", "ASSIGNED", "AUTHORED", "CLOSES", "CONTAINS", "HAS_NOTE",
-                          "IN_PROJECT", "MEMBER_OF", "MENTIONS", "MERGED", "REVIEWER"));
+  EXPECT_THAT(
+      Query(graph_, "SELECT DISTINCT relationship_kind FROM gl_edge ORDER BY 1"),
+      ElementsAre("ADDS_COMMIT", "APPROVED", "ASSIGNED", "AUTHORED", "CLOSES", "CONTAINS", "DETECTED_BY", "HAS_DIFF",
+                  "HAS_FILE", "HAS_FINDING", "HAS_IDENTIFIER", "HAS_JOB", "HAS_LABEL", "HAS_LATEST_DIFF", "HAS_NOTE",
+                  "HAS_STAGE", "IN_GROUP", "IN_MILESTONE", "IN_PIPELINE", "IN_PROJECT", "MEMBER_OF", "MENTIONS",
+                  "MERGED", "OCCURRENCE_OF", "REVIEWER", "SCANS", "TRIGGERED"));
+  EXPECT_THAT(Query(graph_, "SELECT DISTINCT coverage, failure_reason FROM gl_job"),
+              ElementsAre("87.5\tscript_failure"));
+  EXPECT_THAT(Query(graph_,
+                    "SELECT v.state, v.severity, v.created_at, uuid FROM gl_vulnerability v "
+                    "JOIN gl_vulnerability_occurrence o ON o.id = finding_id"),
+              ElementsAre("unknown\thigh\t\\N\t00000000-0000-5000-8000-000000000001"));
   EXPECT_THAT(LakeRows(), testing::Each(testing::Not(HasSubstr("SECRET"))));
 }
 
@@ -154,8 +172,9 @@ TEST_F(ImportTest, ANewerExportUpdatesAndRemoves) {
                     "SELECT title FROM gl_work_item UNION ALL SELECT title FROM gl_merge_request UNION ALL "
                     "SELECT sha FROM gl_commit UNION ALL SELECT note FROM gl_note"),
               UnorderedElementsAre("Renamed", "Issue 2"));
+  // The group's label stays, since other projects can have it.
   EXPECT_THAT(Query(graph_, "SELECT DISTINCT relationship_kind FROM gl_edge ORDER BY 1"),
-              ElementsAre("AUTHORED", "CONTAINS", "IN_PROJECT", "MEMBER_OF"));
+              ElementsAre("AUTHORED", "CONTAINS", "IN_GROUP", "IN_PROJECT", "MEMBER_OF"));
   EXPECT_THAT(Query(lake_, "SELECT count() FROM siphon_p_ci_builds"), ElementsAre("0"));
 }
 

@@ -1,6 +1,7 @@
 // Real exports, from the folder beside the checkout. The counts are those of its README.
 
 #include "index/indexer.h"
+#include "lake/schema.h"
 #include "query/links.h"
 #include "sources/export/importer.h"
 #include "support/stores.h"
@@ -28,6 +29,7 @@ class SampleTest : public OnBothStores {
   // Issues, merge requests, notes, system notes, state events, pipelines, jobs, commits, distinct ones, members, users.
   std::string Counts() {
     std::string counts;
+    CreateLakeTables(lake_, LakeTableNames());
     for (const char* rows :
          {"work_items", "merge_requests", "siphon_notes", "siphon_notes WHERE system", "siphon_resource_state_events",
           "siphon_p_ci_pipelines", "siphon_p_ci_builds", "weft_merge_request_commits",

@@ -55,10 +55,14 @@ Server::Server() {
         "<networks><ip>::/0</ip></networks></{0}>",
         name, password, profile);
   };
-  WriteFile(folder_ / "users.xml",
-            fmt::format("<clickhouse><profiles><default/><odd>{}</odd></profiles><quotas><default/></"
-                        "quotas><users>{}{}</users></clickhouse>",
-                        kOddDefaults, user("default", "", "default"), user(kUser, kPassword, "odd")));
+  WriteFile(
+      folder_ / "users.xml",
+      fmt::format("<clickhouse><profiles><default/><odd>{0}</odd><strict><readonly>1</readonly></strict>"
+                  "<lenient>{0}<readonly>2</readonly></lenient><stuck>{0}<readonly>1</readonly></stuck></profiles>"
+                  "<quotas><default/></quotas><users>{1}</users></clickhouse>",
+                  kOddDefaults,
+                  user("default", "", "default") + user(kUser, kPassword, "odd") + user("strict", "", "strict") +
+                      user("lenient", "", "lenient") + user("stuck", "", "stuck")));
   Start();
   store_ = OpenHttpStore({url()});
 }

@@ -1,4 +1,5 @@
-// A ClickHouse server on loopback, with a password.
+// A ClickHouse server on loopback, with a password. Three more users only read, and have none: `strict` with
+// readonly = 1, `lenient` with readonly = 2 and odd settings, and `stuck` with readonly = 1 and odd settings.
 #pragma once
 
 #include <memory>

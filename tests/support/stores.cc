@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "lake/schema.h"
 #include "ontology/graph_tables.h"
 #include "store/embedded_store.h"
 
@@ -55,13 +56,20 @@ Lines Query(const Database& database, const std::string& select) {
 Lines GraphRows(const Database& graph, const std::string& paths) {
   Lines selects;
   for (const VersionedTable* table : DerivedTables(Ontology::Builtin())) {
-    selects.push_back(Sql("SELECT '{0}', toString(tuple({1})) FROM {0} WHERE {2}",
-                          {table->name, ColumnNames(table->columns), table->name == "gl_user" ? "true" : paths})
-                          .text());
+    selects.push_back(
+        Sql("SELECT '{0}', toString(tuple({1})) FROM {0} WHERE {2}",
+            {table->name, ColumnNames(table->columns), table->sort_key.front() == "traversal_path" ? paths : "true"})
+            .text());
   }
   Lines rows = Query(graph, Join(selects, " UNION ALL "));
   std::ranges::sort(rows);
   return rows;
+}
+
+void CreateLakeTables(const Database& lake, const Lines& names) {
+  std::vector<const VersionedTable*> tables;
+  for (const std::string& name : names) tables.push_back(&GetLakeTable(name));
+  EnsureTables(lake, tables);
 }
 
 std::string ErrorOf(const std::function<void()>& action) {

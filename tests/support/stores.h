@@ -45,6 +45,8 @@ Lines Query(const Database& database, const std::string& select);
 // `paths` is a condition on traversal_path.
 Lines GraphRows(const Database& graph, const std::string& paths = "true");
 
+void CreateLakeTables(const Database& lake, const Lines& names);
+
 // The message of the Error that `action` throws, or "no error".
 std::string ErrorOf(const std::function<void()>& action);
 

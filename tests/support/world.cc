@@ -1,10 +1,10 @@
 #include "support/world.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/text.h"
 #include "lake/schema.h"
-#include "lake/writer.h"
 
 namespace weft {
 namespace {
@@ -37,8 +37,13 @@ std::string Bare(const std::string& place) { return place.substr(0, place.size()
 
 }  // namespace
 
-World::World(Database lake, int number) : lake_(std::move(lake)), base_(2 * kProjectNamespaces * number) {
-  if (number == 0) EnsureLake(lake_);
+World::World(Database lake, int number, Layout layout)
+    : lake_(std::move(lake)), base_(2 * kProjectNamespaces * number), layout_(layout) {}
+
+VersionedTable World::TableAs(const std::string& table) const {
+  VersionedTable made = GetLakeTable(table);
+  if (layout_ == Layout::kByKey) made.sort_key = GetLakeTable(table).key;
+  return made;
 }
 
 // Work items and merge requests count their ids separately, so equal ids meet.
@@ -76,10 +81,13 @@ std::string World::Stamp(const Json& row) {
 void World::Put(const std::string& table, Json columns) {
   const LakeTable& declared = GetLakeTable(table);
   for (const auto& [column, value] : columns.items()) {
-    if (value.is_string() && column.ends_with("_id") && column != "commit_id") value = IdOf(value);
+    if (value.is_string() && column.ends_with("_id") &&
+        declared.FindColumn(column)->type.find("Int") != std::string::npos)
+      value = IdOf(value);
   }
   Json key;
-  for (const std::string& column : declared.key) key.push_back(columns.at(column));
+  for (const std::string& column : declared.key)
+    key.push_back(column == declared.key.front() ? columns.at(column) : columns.value(column, Json(0)));
   Json& row = rows_[table][key];
   const bool placed = columns.contains("traversal_path");
   columns.emplace(declared.deleted, false);
@@ -93,14 +101,16 @@ void World::Remove(const std::string& table, Id key) {
   Put(table, {{GetLakeTable(table).key.front(), key}, {GetLakeTable(table).deleted, true}});
 }
 
-void World::Erase(const std::string& table, Id key) {
-  Json& row = rows_[table][Json::array({key})];
-  Json kept = {{"traversal_path", "0/"}};
-  for (const std::string& column : GetLakeTable(table).sort_key) {
+void World::Erase(const std::string& table, const Json& key) {
+  const LakeTable& declared = GetLakeTable(table);
+  const Json values = key.is_array() ? key : Json::array({key});
+  Json kept = {{declared.deleted, true}};
+  const Json row = std::exchange(rows_[table][values], Json::object());
+  for (const std::string& column : TableAs(table).sort_key) {
     if (row.contains(column)) kept[column] = row[column];
   }
-  row = kept;
-  Remove(table, key);
+  for (std::size_t i = 0; i < values.size(); ++i) kept[declared.key[i]] = values[i];
+  Put(table, kept);
 }
 
 void World::Flush(const std::vector<World*>& worlds) {
@@ -117,6 +127,10 @@ void World::Flush(const std::vector<World*>& worlds) {
     }
   }
   const Database& lake = worlds.front()->lake_;
+  std::deque<VersionedTable> made;
+  std::vector<const VersionedTable*> tables;
+  for (const auto& [table, text] : texts) tables.push_back(&made.emplace_back(worlds.front()->TableAs(table)));
+  EnsureTables(lake, tables);
   for (const auto& [table, text] : texts)
     lake.store.Execute("INSERT INTO " + lake.Table(table).append(" FORMAT JSONEachRow").append(text));
 }

@@ -7,7 +7,7 @@
 #include <set>
 #include <string>
 
-#include "store/store.h"
+#include "store/versioned_table.h"
 
 namespace weft {
 
@@ -17,8 +17,11 @@ class World {
  public:
   using Json = nlohmann::json;
 
+  // A table is made when it first has rows: sorted as Siphon's is, or by its key alone.
+  enum class Layout : std::uint8_t { kSiphon, kByKey };
+
   // Worlds that share a lake need different numbers, and names.
-  explicit World(Database lake, int number = 0);
+  explicit World(Database lake, int number = 0, Layout layout = Layout::kSiphon);
 
   // Ids of this world start after this.
   [[nodiscard]] Id base() const { return base_; }
@@ -45,7 +48,7 @@ class World {
   void Remove(const std::string& table, Id key);
 
   // Writes a tombstone that has nothing but the row's sort key.
-  void Erase(const std::string& table, Id key);
+  void Erase(const std::string& table, const Json& key);
 
   void Flush() { Flush({this}); }
   static void Flush(const std::vector<World*>& worlds);
@@ -53,10 +56,12 @@ class World {
  private:
   void SetPlace(const std::string& name, const Json& columns);
   void Locate(const std::string& name);
+  [[nodiscard]] VersionedTable TableAs(const std::string& table) const;
   std::string Stamp(const Json& row);
 
   Database lake_;
   Id base_;
+  Layout layout_;
   std::map<std::string, Id> ids_;
   std::map<std::string, std::string> full_paths_;  // Of the places that exist.
   std::map<std::string, std::map<Json, Json>> rows_;

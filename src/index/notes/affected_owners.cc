@@ -37,21 +37,23 @@ class Finder {
       Merge(owners_,
             OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE {})", {pass_.lake.Versions(kNotes), Sql::In("id", notes)}}));
     Merge(owners_, pass_.ontology.Node("MergeRequest"), changes_.Values(kUnresolvedClosings, "merge_request_id"));
-    std::set<const NodeType*> with_own_rules;
-    for (const EdgeRule* rule : pipeline_.rules) {
-      if (rule->link_table.empty()) with_own_rules.insert(&rule->type->owner());
-    }
-    for (const NodeType* type : with_own_rules) Merge(owners_, *type, changes_.NodesWithSides(*type));
+    std::set<const NodeType*> with_rules;
+    for (const EdgeRule* rule : pipeline_.rules) with_rules.insert(&rule->type->owner());
+    for (const NodeType* type : with_rules) Merge(owners_, *type, changes_.NodesWithSides(*type));
   }
 
   // A node came, went or changed its number.
   void FollowNodes() {
     NodeIndex nodes(pass_);
-    for (const NodeType* type : EndTypes(pipeline_)) {
+    std::set<const NodeType*> named;
+    for (const EdgeType* edge : pipeline_.edges) {
+      if (!edge->other().is_commit()) named.insert(&edge->other());
+    }
+    for (const NodeType* type : named) {
       for (const Id id : changes_.Nodes(*type)) nodes.Want(*type, id);
     }
     nodes.Fetch();
-    for (const NodeType* type : EndTypes(pipeline_)) {
+    for (const NodeType* type : named) {
       const Ids& changed = changes_.Nodes(*type);
       if (changed.empty()) continue;
       retries_.push_back({"wanted_kind = '{}' AND wanted_id IN {}", {type->name, Sql::Set(changed)}});
@@ -60,14 +62,14 @@ class Finder {
         std::erase_if(gone, [&](Id id) { return nodes.Find(*type, id) != nullptr; });
         Merge(ends_, *type, gone);
       } else {
-        FollowItems(*type, changed, nodes);
+        Merge(ends_, *type, changed);
+        if (IsNumbered(*type)) FollowItems(*type, changed, nodes);
       }
     }
   }
 
   void FollowItems(const NodeType& type, const Ids& changed, const NodeIndex& nodes) {
     Merge(owners_, type, changed);
-    Merge(ends_, type, changed);
     BlockWriter numbers({{"place", "Int64"}, {"iid", "Int64"}});
     // An item with the same number, here or in a namesake, may have just become one of two that a reference fits.
     NodeIndex rivals(pass_);

@@ -120,11 +120,11 @@ RowFilter EvidenceReader::Prepare(ActionIndex& actions) {
 void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& actions) {
   const Sql select(
       "SELECT id, toLowCardinality(noteable_type), noteable_id, {}, author_id, created_at, commit_id, note "
-      "FROM {} WHERE system AND {} SETTINGS max_block_size = 16384",
+      "FROM {} WHERE system AND {}",
       {NotePlace(pass_), pass_.lake.Live(kNotes, notes), owners_ == nullptr ? "true" : NotesOf(pass_, *owners_)});
   std::vector<const NodeType*> types;
   std::vector<Action> of_row;
-  pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
+  pass_.lake.store().ForEachBlock(select.InBlocksOf(16'384), [&](const Block& block) {
     actions.Look(block[0], block.rows, of_row);
     types.clear();
     for (std::size_t word = 0; word < block[1].word_count(); ++word)

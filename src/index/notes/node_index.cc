@@ -33,10 +33,10 @@ const Node* NodeIndex::Find(const NodeType& type, PlaceIndex place, std::int32_t
 void NodeIndex::Load(const NodeType& type, const RowFilter& filter) {
   if (pass_.lake.Size(type.source) == 0) return;
   OfType& known = types_[type.rank];
-  const bool numbered = !type.ValueOf("iid", "").empty();
+  const bool numbered = IsNumbered(type);
   if (numbered) known.by_iid.resize(pass_.places.all().size());
   const Sql select("SELECT id, {}, {}, {}, {} {}",
-                   {type.global() ? "0" : type.place, type.ValueOf("iid", "0"), numbered ? "created_at" : "0",
+                   {type.global() ? "0" : type.place, numbered ? "iid" : "0", numbered ? "created_at" : "0",
                     type.name == "MergeRequest" ? "state_id = 3" : "0", FromNodeRows(pass_.lake, type, filter, "")});
   pass_.lake.store().ForEachBlock(select, [&](const Block& block) {
     for (std::size_t row = 0; row < block.rows; ++row) {
@@ -83,7 +83,7 @@ void NodeIndex::Fetch() {
       pairs[1].Add(key & std::numeric_limits<std::int32_t>::max());
     }
     if (pairs.rows() > 0) {
-      Load(type, {"({}, ifNull({}, 0)) IN {}", {type.place, type.ValueOf("iid", "0"), Sql::Table(pairs)}});
+      Load(type, {"({}, ifNull(iid, 0)) IN {}", {type.place, Sql::Table(pairs)}});
     }
   }
 }

@@ -19,6 +19,9 @@ struct Node {
   bool shares_iid = false;  // Another node of its type and place has the same iid.
 };
 
+// Whether notes can name such a node by its number.
+inline bool IsNumbered(const NodeType& type) { return type.name == "WorkItem" || type.name == "MergeRequest"; }
+
 // Either holds every node of the types it is asked about (LoadAll), or what was wanted before the last Fetch.
 // Pointers last until the next Fetch. One thread at a time.
 class NodeIndex {

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "index/notes/affected_owners.h"
 #include "index/notes/evidence_reader.h"
+#include "ontology/definition.h"
 #include "ontology/graph_tables.h"
 
 namespace weft {
@@ -53,10 +54,16 @@ NotePipeline::NotePipeline(const Pass& pass, const Pipeline& pipeline, GraphWrit
 
 NotePipeline::~NotePipeline() = default;
 
-// Any other note has its owner in the table's sort key, which no merge loses.
 std::set<OwnerLink> NotePipeline::Links() const {
-  std::set<OwnerLink> links = LinksOfRules(pipeline_);
+  std::set<OwnerLink> links = LinksOf(pipeline_);
   links.insert({kNotes, FamilyOfNote(pass_).text(), pipeline_.node, "noteable_type = 'Commit' AND system"});
+  // In Siphon's layout any other note has its owner in the sort key, and AffectedOwners finds it there.
+  if (pass_.lake.KeepsFormerValues(kNotes, "noteable_id") && pass_.lake.KeepsFormerValues(kNotes, "noteable_type"))
+    return links;
+  links.insert({kNotes, "ifNull(noteable_id, 0)", &pass_.ontology.Node("MergeRequest"),
+                "noteable_type = 'MergeRequest' AND system"});
+  links.insert({kNotes, "ifNull(noteable_id, 0)", &pass_.ontology.Node("WorkItem"),
+                "noteable_type != 'MergeRequest' AND system"});
   return links;
 }
 

@@ -64,6 +64,8 @@ void DoChores(Organisation& org) {
   for (const Chore& chore : kChores) {
     const Handle developer = kApiDev + static_cast<Handle>(chore.project);
     const Handle issue = org.OpenIssue(chore.project, random() % 2 == 0 ? kProduct : kTester, chore.problem, developer);
+    org.AddLabel(issue, "bug");
+    org.Plan(issue, "Spring sale");
     hours(30);
     if (previous && random() % 3 == 0) org.Comment(issue, kTester, "Found while checking {}.", previous);
     previous = issue;
@@ -80,7 +82,23 @@ void DoChores(Organisation& org) {
     org.Approve(request, kLead);
     hours(3);
     org.Merge(request, random() % 2 == 0 ? kMergeBot : kLead);
+    hours(8);
+    if (random() % 3 != 0) org.Deploy(chore.project, kLead);
   }
+}
+
+// A weakness in a package that one project publishes and another uses.
+void UpgradeClient(Organisation& org) {
+  org.Publish(kPayments, "acme-payments-client", "1.4.0");
+  org.Wait(kDay);
+  const Handle goal = org.OpenIssue(kWeb, kLead, "Keep card numbers out of logs", kLead);
+  const Handle task = org.OpenIssue(kWeb, kLead, "Upgrade the payments client", kWebDev);
+  org.AddChild(goal, task, kLead);
+  const Handle upgrade = org.OpenMergeRequest(kWeb, kWebDev, "Use version 1.4.1 of the client", task, kLead);
+  org.FindVulnerability(kWeb, "Card numbers are written to the debug log", "acme-payments-client", "1.4.0", upgrade);
+  org.Publish(kPayments, "acme-payments-client", "1.4.1");
+  org.Push(upgrade, {"Bump acme-payments-client"});
+  org.Wait(2 * kHour);
 }
 
 // One fault that crosses every project, and takes two tries to fix.
@@ -95,6 +113,8 @@ Demo ChaseDoubleCharge(Organisation& org) {
   org.Push(patch, {"Disable the button on submit"});
   org.Approve(patch, kLead);
   org.Merge(patch, kLead);
+  org.Wait(kHour);
+  org.Deploy(kWeb, kLead);
   org.Wait(2 * kDay);
   org.Reopen(fault, kTester);
   org.Comment(fault, kTester, "Still happens when the request times out and the app retries.");
@@ -106,13 +126,17 @@ Demo ChaseDoubleCharge(Organisation& org) {
   org.Push(support, {"Add the idempotency_keys table", "Return the first result for a repeated key"});
   org.Approve(support, kApiDev);
   org.Merge(support, kPaymentsDev);
+  org.Trigger(kPayments, kApi, kPaymentsDev);
   org.Wait(5 * kHour);
+  org.Deploy(kPayments, kPaymentsDev);
   const Handle cure = org.OpenMergeRequest(kApi, kApiDev, "Send an idempotency key with each charge", fault, kLead);
   org.Push(cure, {"Derive the key from the order", "Test a retry after a timeout"});
   org.Comment(cure, kApiDev, "Needs {} deployed first.", support);
   org.Wait(kDay);
   org.Approve(cure, kLead);
   org.Merge(cure, kMergeBot);
+  org.Wait(2 * kHour);
+  org.Deploy(kApi, kLead);
   return {.issue = org.FullReference(fault), .merge_request = org.FullReference(cure)};
 }
 
@@ -131,6 +155,7 @@ Demo LoadDemo(const Database& lake, const Database& graph) {
   Staff(org);
   DoChores(org);
   Demo demo = ChaseDoubleCharge(org);
+  UpgradeClient(org);
   std::vector<ProjectLoad> projects = org.Finish();
   demo.projects = projects.size();
   registry.AdmitUrl(std::string(kDemoInstance), false);

@@ -72,9 +72,9 @@ Handle Organisation::OpenMergeRequest(Handle project, Handle author, const std::
 void Organisation::Push(Handle request, const std::vector<std::string>& titles) {
   const Item& item = items_[request];
   const Account& author = users_[item.author];
-  std::string list;
+  std::string list, sha;
   for (const std::string& title : titles) {
-    const std::string sha = NewSha();
+    sha = NewSha();
     RowsOf(request).Add("weft_merge_request_commits", {{"merge_request_id", item.id},
                                                        {"sha", sha},
                                                        {"title", title},
@@ -85,6 +85,8 @@ void Organisation::Push(Handle request, const std::vector<std::string>& titles) 
     list += fmt::format("<li>{} - {}</li>", sha.substr(0, 8), title);
   }
   Note(request, item.author, "commit", fmt::format("added {}\n\n<ul>{}</ul>", Counted(titles.size(), "commit"), list));
+  AddVersion(request, sha);
+  items_[request].head_pipeline = RunPipeline(item.project, item.author, sha, "merge_request_event", request);
 }
 
 void Organisation::Approve(Handle request, Handle user) {
@@ -99,6 +101,9 @@ void Organisation::Approve(Handle request, Handle user) {
 void Organisation::Merge(Handle request, Handle user) {
   Item& item = items_[request];
   item.merge_sha = NewSha();
+  deliveries_[item.project].head = item.merge_sha;
+  deliveries_[item.project].undeployed.push_back(request);
+  RunPipeline(item.project, user, item.merge_sha, "push", std::nullopt);
   ChangeState(request, user, "merged");
   ChangeState(item.closes, user, "closed", item.id);
   for (const Handle mentioned : {request, item.closes}) {
@@ -136,6 +141,45 @@ void Organisation::CloseAsDuplicate(Handle item, Handle original, Handle user) {
 
 void Organisation::MentionFromOutside(Handle item, Handle user, const std::string& reference) {
   Note(item, user, "cross_reference", "mentioned in issue " + reference);
+}
+
+std::pair<Id, bool> Organisation::Once(Handle project, const std::string& name) {
+  const Id id = ChildId(projects_[project].id, "named", name);
+  return {id, named_.insert(id).second};
+}
+
+void Organisation::AddLabel(Handle item, const std::string& title) {
+  const auto [label, is_new] = Once(items_[item].project, "~" + title);
+  if (is_new)
+    RowsOf(item).Add(
+        "siphon_labels",
+        {{"id", label}, {"title", title}, {"color", "#dc143c"}, {"created_at", now_}, {"updated_at", now_}});
+  RowsOf(item).Add("siphon_label_links", {{"id", NewId()},
+                                          {"label_id", label},
+                                          {"target_id", items_[item].id},
+                                          {"target_type", items_[item].is_request ? "MergeRequest" : "Issue"},
+                                          {"created_at", now_}});
+}
+
+void Organisation::Plan(Handle item, const std::string& milestone) {
+  const auto [id, is_new] = Once(items_[item].project, "%" + milestone);
+  items_[item].milestone = id;
+  if (!is_new) return;
+  RowsOf(item).Add("siphon_milestones", {{"id", id},
+                                         {"iid", 1},
+                                         {"title", milestone},
+                                         {"state", "active"},
+                                         {"due_date", now_ + 30 * kDay},
+                                         {"created_at", now_},
+                                         {"updated_at", now_}});
+}
+
+void Organisation::AddChild(Handle parent, Handle child, Handle user) {
+  RowsOf(child).Add("siphon_work_item_parent_links", {{"id", NewId()},
+                                                      {"work_item_id", items_[child].id},
+                                                      {"work_item_parent_id", items_[parent].id},
+                                                      {"created_at", now_}});
+  Note(child, user, "relate_to_parent", "added " + FullReference(parent) + " as parent issue");
 }
 
 // GitLab writes the shortest path that is clear to the reader.
@@ -203,6 +247,7 @@ std::vector<ProjectLoad> Organisation::Finish() {
                               {"author_id", UserId(item.author)},
                               {"created_at", item.created_at},
                               {"updated_at", item.updated_at},
+                              {"milestone_id", item.milestone},
                               {"closed_at", item.ended_at},
                               {"closed_by_id", item.ended_by}});
       continue;
@@ -218,6 +263,9 @@ std::vector<ProjectLoad> Organisation::Finish() {
                                 {"source_project_id", projects_[item.project].id},
                                 {"created_at", item.created_at},
                                 {"updated_at", item.updated_at},
+                                {"milestone_id", item.milestone},
+                                {"head_pipeline_id", item.head_pipeline},
+                                {"latest_merge_request_diff_id", item.latest_diff},
                                 {"merge_commit_sha", item.merge_sha}});
     rows.Add("siphon_merge_request_metrics", {{"id", item.id},
                                               {"merge_request_id", item.id},

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,22 @@ class Organisation {
   // For something in a project that the lake does not hold.
   void MentionFromOutside(Handle item, Handle user, const std::string& reference);
 
+  void AddLabel(Handle item, const std::string& title);
+  void Plan(Handle item, const std::string& milestone);
+  void AddChild(Handle parent, Handle child, Handle user);
+
+  // In delivery.cc. Pushes and merges run pipelines by themselves.
+  // Ships to production what was merged since the last time.
+  void Deploy(Handle project, Handle user);
+  // The latest pipeline of one project starts one in another.
+  void Trigger(Handle upstream, Handle downstream, Handle user);
+
+  // In security.cc. Both are the work of the project's latest pipeline.
+  void Publish(Handle project, const std::string& package, const std::string& version);
+  // A scan finds a weakness in a version of a package, and `fix` is opened for it.
+  void FindVulnerability(Handle project, const std::string& title, const std::string& package,
+                         const std::string& version, Handle fix);
+
   [[nodiscard]] std::string FullReference(Handle item) const;
   std::vector<ProjectLoad> Finish();
 
@@ -54,7 +71,22 @@ class Organisation {
     std::optional<Micros> ended_at;
     std::optional<Id> ended_by;
     Handle closes = 0;
+    std::optional<Id> milestone, head_pipeline, latest_diff;
   };
+
+  struct Delivery {
+    std::int64_t pipelines = 0, deployments = 0;
+    Id last_pipeline = 0, last_job = 0, environment = 0;
+    std::string head;  // Of the main branch.
+    std::vector<Handle> undeployed;
+  };
+
+  Id RunPipeline(Handle project, Handle user, const std::string& sha, const char* source,
+                 std::optional<Handle> request);
+  Id RunJob(Handle project, Handle user, Id stage, const char* name, bool passes, Micros start);
+  void AddVersion(Handle request, const std::string& sha);
+  // The id of what a project has once by that name, and whether this is the first time.
+  std::pair<Id, bool> Once(Handle project, const std::string& name);
 
   Handle AddItem(Handle project, Handle author, const std::string& title, bool is_request);
   [[nodiscard]] std::string PathFrom(Handle project, Handle reader) const;
@@ -74,6 +106,8 @@ class Organisation {
   std::vector<ProjectLoad> projects_;
   std::vector<Item> items_;
   std::map<std::pair<Handle, bool>, std::int64_t> last_iid_;
+  std::map<Handle, Delivery> deliveries_;
+  std::set<Id> named_;
 };
 
 }  // namespace weft

@@ -93,30 +93,32 @@ void RecordReader::ReadIssue(const JsonObject& issue) {
 void RecordReader::ReadMergeRequest(const JsonObject& request) {
   if (request.Time("deleted_at")) return;
   const Item item = Identify(request, "target_project_id", {0, "MergeRequest", "merge_request_id"}, "merge request");
-  rows().Add("merge_requests", {{"id", item.id},
-                                {"iid", request.Int("iid")},
-                                {"title", request.RequiredText("title")},
-                                {"description", request.Text("description")},
-                                {"state_id", StateOf(request)},
-                                {"merge_status", request.Text("merge_status")},
-                                {"draft", request.Flag("draft")},
-                                {"squash", request.Flag("squash")},
-                                {"discussion_locked", request.Flag("discussion_locked")},
-                                {"source_branch", request.Text("source_branch")},
-                                {"target_branch", request.Text("target_branch")},
-                                {"source_project_id", request.Int("source_project_id")},
-                                {"author_id", request.Int("author_id")},
-                                {"updated_by_id", request.Int("updated_by_id")},
-                                {"last_edited_by_id", request.Int("last_edited_by_id")},
-                                {"merge_user_id", request.Int("merge_user_id")},
-                                {"merge_commit_sha", request.Text("merge_commit_sha")},
-                                {"squash_commit_sha", request.Text("squash_commit_sha")},
-                                {"merged_commit_sha", request.Text("merged_commit_sha")},
-                                {"created_at", request.Time("created_at")},
-                                {"updated_at", request.Time("updated_at")},
-                                {"last_edited_at", request.Time("last_edited_at")},
-                                {"prepared_at", request.Time("prepared_at")},
-                                {"milestone_id", ReadMilestone(request.Object("milestone"))}});
+  rows().Add("merge_requests",
+             {{"id", item.id},
+              {"iid", request.Int("iid")},
+              {"title", request.RequiredText("title")},
+              {"description", request.Text("description")},
+              {"state_id", StateOf(request)},
+              {"merge_status", request.Text("merge_status")},
+              {"draft", request.Flag("draft")},
+              {"squash", request.Flag("squash")},
+              {"discussion_locked", request.Flag("discussion_locked")},
+              {"source_branch", request.Text("source_branch")},
+              {"target_branch", request.Text("target_branch")},
+              {"source_project_id", request.Int("source_project_id")},
+              {"author_id", request.Int("author_id")},
+              {"updated_by_id", request.Int("updated_by_id")},
+              {"last_edited_by_id", request.Int("last_edited_by_id")},
+              {"merge_user_id", request.Int("merge_user_id")},
+              {"merge_commit_sha", request.Text("merge_commit_sha")},
+              {"squash_commit_sha", request.Text("squash_commit_sha")},
+              {"merged_commit_sha", request.Text("merged_commit_sha")},
+              {"created_at", request.Time("created_at")},
+              {"updated_at", request.Time("updated_at")},
+              {"last_edited_at", request.Time("last_edited_at")},
+              {"prepared_at", request.Time("prepared_at")},
+              {"latest_merge_request_diff_id", ReadDiff(item.id, request.Object("merge_request_diff"))},
+              {"milestone_id", ReadMilestone(request.Object("milestone"))}});
   StageClosings(rows(), item.id, request.Text("description").value_or(""), true,
                 {request.Time("created_at"), request.Time("updated_at")});
   ReadMetrics(item.id, request.Object("metrics"));
@@ -154,6 +156,42 @@ void RecordReader::ReadMetrics(Id request, const JsonObject& metrics) {
                                               number("commits_count"),
                                               number("added_lines"),
                                               number("removed_lines")});
+}
+
+// An export has only the latest version.
+std::optional<Id> RecordReader::ReadDiff(Id request, const JsonObject& diff) {
+  if (!diff) return std::nullopt;
+  const Id id = ChildId(request, "diff", diff.Text("head_commit_sha").value_or(""));
+  const auto text = [&](std::string_view key) { return Cell(key, diff.Text(key)); };
+  rows().Add("siphon_merge_request_diffs", {{"id", id},
+                                            {"merge_request_id", request},
+                                            {"commits_count", diff.Int("commits_count")},
+                                            {"files_count", diff.Int("files_count")},
+                                            {"created_at", diff.Time("created_at")},
+                                            {"updated_at", diff.Time("updated_at")},
+                                            text("state"),
+                                            text("diff_type"),
+                                            text("real_size"),
+                                            text("base_commit_sha"),
+                                            text("head_commit_sha"),
+                                            text("start_commit_sha")});
+  std::int64_t position = 0;
+  for (const JsonObject& file : diff.Objects("merge_request_diff_files")) {
+    const auto flag = [&](std::string_view key) { return Cell(key, file.Flag(key)); };
+    rows().Add("siphon_merge_request_diff_files", {{"merge_request_diff_id", id},
+                                                   {"relative_order", file.Int("relative_order").value_or(position++)},
+                                                   {"new_path", file.Text("new_path")},
+                                                   {"old_path", file.Text("old_path")},
+                                                   {"a_mode", file.Text("a_mode")},
+                                                   {"b_mode", file.Text("b_mode")},
+                                                   flag("new_file"),
+                                                   flag("renamed_file"),
+                                                   flag("deleted_file"),
+                                                   flag("too_large"),
+                                                   flag("binary"),
+                                                   flag("generated")});
+  }
+  return id;
 }
 
 void RecordReader::ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at) {

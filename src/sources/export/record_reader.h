@@ -60,6 +60,7 @@ class RecordReader {
   void ReadIssue(const JsonObject& issue);
   void ReadMergeRequest(const JsonObject& request);
   void ReadMetrics(Id request, const JsonObject& metrics);
+  std::optional<Id> ReadDiff(Id request, const JsonObject& diff);
   void ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at);
   void ReadPeople(const JsonObject& request, Id id, std::string_view key, std::string_view table);
   void ReadActivity(const JsonObject& record, const Item& item);
@@ -69,10 +70,15 @@ class RecordReader {
   void ReadPipeline(const JsonObject& pipeline);
   void ReadJobs(const JsonObject& holder, Id pipeline, std::optional<Id> stage);
 
+  // In vulnerability_records.cc.
+  void ReadVulnerability(const JsonObject& vulnerability);
+  std::optional<Id> ReadScanner(const JsonObject& scanner);
+  std::optional<Id> ReadIdentifier(const JsonObject& identifier);
+
   ProjectLoad project_;
   PathClues clues_;
   std::vector<Member> members_;
-  absl::flat_hash_set<Id> seen_;           // Items, pipelines, labels, milestones and commit notes.
+  absl::flat_hash_set<Id> seen_;           // What an export can repeat, or must not.
   absl::flat_hash_map<Id, int> siblings_;  // Within the record being read.
 };
 

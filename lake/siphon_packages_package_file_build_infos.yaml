@@ -1,0 +1,9 @@
+# The pipeline that published a package's file.
+key: [id]
+sort_key: [traversal_path, id]
+columns:
+  id: Int64
+  package_file_id: Int64
+  pipeline_id: Nullable(Int64)
+  project_id: Int64
+  traversal_path: String = '0/'

@@ -1,0 +1,10 @@
+# A vulnerability of such a component.
+key: [id]
+sort_key: [traversal_path, id]
+columns:
+  id: Int64
+  sbom_occurrence_id: Int64
+  vulnerability_id: Int64
+  created_at: Time
+  project_id: Nullable(Int64)
+  traversal_path: String = '0/'
