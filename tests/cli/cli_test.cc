@@ -62,7 +62,7 @@ TEST_F(CliTest, ShowTakesReferencesAsPeopleWriteThem) {
   for (const auto& [typed, meant] : std::map<std::string, std::string>{
            {" ACME/shop/api#6 ", "acme/shop/api#6"},
            {"api#6", "acme/shop/api#6"},
-           {"#6", "acme/shop/api#6"},
+           {"#7", "acme/shop/web#7"},
            {"https://example.com/acme/shop/api/-/merge_requests/4/diffs?x=1#note_2", "acme/shop/api!4"},
            {"@" + sha.substr(0, 7), commit},
            {"api@" + sha, commit},
