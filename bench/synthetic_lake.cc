@@ -33,19 +33,45 @@ constexpr const char* kNoteTerms = R"(
             roll < 90, concat('assigned to @user', iid),
             concat('changed title from **Fix #', iid, '** to **Revert !', iid, '**')) AS body)";
 
+struct Filler {
+  const Database& lake;
+  std::int64_t size;
+  const char* time;
+  std::int64_t before = 0;
+  std::int64_t items = std::max<std::int64_t>(size / 12, 100);
+  std::int64_t projects = std::max<std::int64_t>(items / 280, 4);
+
+  void operator()(const char* table, std::int64_t rows, const char* columns, const char* values,
+                  const char* terms = "n AS p") const {
+    lake.store.Execute(
+        {"INSERT INTO {} ({}, {}) WITH {} AS items, {} AS projects, {}, {} SELECT {}, {} FROM numbers({}, {})",
+         {lake.Table(table), columns, GetLakeTable(table).version, items, projects, kTerms, terms, values, time, before,
+          rows}});
+    if (before == 0) lake.store.Execute({"OPTIMIZE TABLE {} FINAL", {lake.Table(table)}});
+  }
+};
+
+void FillNotes(const Filler& fill, std::int64_t notes) {
+  fill("siphon_notes", notes,
+       "id, system, note, noteable_type, noteable_id, project_id, author_id, created_at, traversal_path",
+       "n, true, body, if(act = 'commit' OR n % 2 = 0, 'MergeRequest', 'Issue'), item, p, 1 + draw(6, 1000), "
+       "toDateTime(1600000000 + n), place_of(p)",
+       kNoteTerms);
+  fill("siphon_system_note_metadata", notes, "id, note_id, action, traversal_path", "n, n, act, place_of(p)",
+       kNoteTerms);
+}
+
 }  // namespace
+
+void AddSyntheticNotes(const Database& lake, std::int64_t size, std::int64_t before, std::int64_t count) {
+  FillNotes({lake, size, "now64(6)", before}, count);
+}
 
 void FillSyntheticLake(const Database& lake, std::int64_t notes) {
   for (const std::string& table : LakeTableNames()) EnsureTables(lake, {&GetLakeTable(table)});
-  const std::int64_t items = std::max<std::int64_t>(notes / 12, 100), projects = std::max<std::int64_t>(items / 280, 4);
-  const auto fill = [&](const char* table, std::int64_t rows, const char* columns, const char* values,
-                        const char* terms = "n AS p") {
-    // A day old, so that no pass has them in its overlap.
-    lake.store.Execute(
-        {"INSERT INTO {} ({}, {}) WITH {} AS items, {} AS projects, {}, {} SELECT {}, now() - 86400 FROM numbers({})",
-         {lake.Table(table), columns, GetLakeTable(table).version, items, projects, kTerms, terms, values, rows}});
-    lake.store.Execute({"OPTIMIZE TABLE {} FINAL", {lake.Table(table)}});
-  };
+  // A day old, so that no pass has them in its overlap.
+  const Filler fill{lake, notes, "now() - 86400"};
+  const std::int64_t items = fill.items, projects = fill.projects;
   constexpr const char* kRoute = "id, source_id, source_type, path, traversal_path";
   constexpr const char* kItem = "1 + n % projects AS p";
   fill("siphon_users", 1000, "id, username", "n, concat('user', n)");
@@ -61,13 +87,7 @@ void FillSyntheticLake(const Database& lake, std::int64_t notes) {
   fill("merge_requests", items, "id, iid, title, author_id, target_project_id, traversal_path", item, kItem);
   fill("siphon_merge_requests_closing_issues", items * 3 / 10, "id, merge_request_id, issue_id, traversal_path",
        "n, n, n, place_of(p)", kItem);
-  fill("siphon_notes", notes,
-       "id, system, note, noteable_type, noteable_id, project_id, author_id, created_at, traversal_path",
-       "n, true, body, if(act = 'commit' OR n % 2 = 0, 'MergeRequest', 'Issue'), item, p, 1 + draw(6, 1000), "
-       "toDateTime(1600000000 + n), place_of(p)",
-       kNoteTerms);
-  fill("siphon_system_note_metadata", notes, "id, note_id, action, traversal_path", "n, n, act, place_of(p)",
-       kNoteTerms);
+  FillNotes(fill, notes);
 }
 
 }  // namespace weft

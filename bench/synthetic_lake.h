@@ -12,4 +12,7 @@ namespace weft {
 // Three merge requests in ten have a row that says they close an issue.
 void FillSyntheticLake(const Database& lake, std::int64_t notes);
 
+// Adds the notes after the first `before`, now, to a lake that was filled with `size`.
+void AddSyntheticNotes(const Database& lake, std::int64_t size, std::int64_t before, std::int64_t count);
+
 }  // namespace weft

@@ -32,6 +32,17 @@ export -f tidy
 # shellcheck disable=SC2016
 cpp_files | grep '\.cc$' | xargs -P "$(nproc)" -n 1 bash -euo pipefail -c 'tidy "$1"' tidy
 
+HELM=$(command -v helm || echo "$CACHE/helm/bin/helm")
+if [[ ! -x $HELM ]] && command -v micromamba >/dev/null; then
+  micromamba create -q -y -p "$CACHE/helm" -c conda-forge kubernetes-helm >&2
+fi
+if [[ -x $HELM ]]; then
+  "$HELM" lint --quiet --strict deploy/helm
+  "$HELM" template test deploy/helm --set existingSecret=a,existingFilesSecret=b >/dev/null
+else
+  echo "The Helm chart was not checked: install helm, or micromamba to fetch it."
+fi
+
 if [[ -n ${GITLAB_SOURCE:-} ]]; then
   scripts/check-actions.sh "$GITLAB_SOURCE"
 else

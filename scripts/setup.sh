@@ -2,8 +2,9 @@
 # What ./dev needs from the machine, and how it gets it. Sourced from the checkout's root.
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache pkg-config ca-certificates libabsl-dev libarchive-dev libcli11-dev
+  libcpp-httplib-dev libnats-dev libssl-dev prometheus-cpp-dev
   libcurl4-openssl-dev libfmt-dev libre2-dev libsimdjson-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
-TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev clang-19 libclang-rt-19-dev openssl socat)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev clang-19 libclang-rt-19-dev curl openssl socat)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 jq shellcheck)
 
 CHDB_VERSION=26.7.3-stable.1
@@ -21,20 +22,26 @@ fail() {
 
 cpp_files() { find src tests bench -name '*.cc' -o -name '*.h' | sort; }
 
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  else
+    command -v sudo >/dev/null || fail "this needs root, and there is no sudo" "as root, run: $*"
+    sudo "$@"
+  fi
+}
+
 install_packages() {
   command -v dpkg-query >/dev/null || fail "./dev installs Debian packages, and this machine has no dpkg" "use Debian 12"
-  local package missing=() sudo=()
+  local package missing=()
   for package in "$@"; do
     [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || fail "packages are missing" "as root, run: apt-get install ${missing[*]}"
-    sudo=(sudo)
-  fi
+  ((EUID == 0)) || command -v sudo >/dev/null || fail "packages are missing" "as root, run: apt-get install ${missing[*]}"
   echo "Installing ${missing[*]}" >&2
-  "${sudo[@]}" apt-get update -qq >&2
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
 fetch_chdb() {
@@ -53,6 +60,30 @@ fetch_chdb() {
     tar -xzf "$archive" package/libchdb.so
     mv package/libchdb.so "$LIBCHDB"
   )
+}
+
+# Unpacks one program of a Debian package into build/, since installing the package would start its service.
+fetch_program() {
+  local package=$1 path=$2 program=$CACHE/programs/${2##*/}
+  if [[ ! -f $program ]]; then
+    mkdir -p "$CACHE/programs"
+    (
+      download=$(mktemp -d "$CACHE/download.XXXXXX")
+      trap 'rm -rf "$download"' EXIT
+      cd "$download" || exit
+      apt-get download -qq "$package" 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq "$package"; }
+      dpkg-deb --extract ./*.deb .
+      mv ".$path" "$program"
+    ) >&2
+  fi
+  mkdir -p build
+  ln -sfn "$program" build/
+}
+
+install_servers() {
+  install_packages "${TEST_PACKAGES[@]}"
+  fetch_program nats-server /usr/sbin/nats-server
+  fetch_program prometheus /usr/bin/promtool
 }
 
 configure() {

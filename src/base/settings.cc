@@ -4,6 +4,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <fstream>
 #include <functional>
 
 #include "base/error.h"
@@ -13,8 +14,22 @@ namespace weft {
 namespace {
 
 constexpr std::string_view kPrefix = "WEFT_";
+constexpr std::string_view kFromFile = "_file";
 
 std::string Canonical(std::string_view key) { return ReplaceAll(Lower(key), "-", "_"); }
+
+// Without the line ending that editors and `echo` add.
+std::string ReadValue(const std::string& path, const std::string& origin) {
+  std::ifstream file(path);
+  std::string line;
+  if (!std::getline(file, line)) {
+    throw Error({.what = "cannot read the file that " + origin + " names",
+                 .cause = "it is missing, empty or not readable",
+                 .fix = "give the path of a file that holds the value"});
+  }
+  if (line.ends_with('\r')) line.pop_back();
+  return std::string(WithoutByteOrderMark(line));
+}
 
 YAML::Node LoadYaml(const std::string& path) {
   const std::string what = "cannot read the settings file " + path;
@@ -65,6 +80,10 @@ void Settings::ReadEnvironment(const char* const* environment) {
 
 void Settings::Set(std::string_view key, std::string value, const std::string& origin) {
   const auto found = entries_.find(Canonical(key));
+  const std::string_view stem = key.substr(0, key.size() - std::min(key.size(), kFromFile.size()));
+  if (found == entries_.end() && Canonical(key).ends_with(kFromFile) && entries_.contains(Canonical(stem))) {
+    return Set(stem, ReadValue(value, origin), origin);
+  }
   if (found == entries_.end()) {
     std::vector<std::string> known;
     for (const auto& [canonical, entry] : entries_) known.push_back(entry.key);
@@ -90,6 +109,10 @@ std::int64_t Settings::Positive(std::string_view key) const {
   const std::int64_t value = ParseInteger(Text(key)).value_or(0);
   if (value < 1) Reject(key, "a whole number of 1 or more, in digits alone");
   return value;
+}
+
+Micros Settings::Seconds(std::string_view key) const {
+  return std::min(Positive(key), 36'500 * kDay / kSecond) * kSecond;
 }
 
 std::size_t Settings::Choice(std::string_view key, const std::vector<std::string>& choices) const {

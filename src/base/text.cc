@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 namespace weft {
@@ -88,6 +89,10 @@ std::string Printable(std::string_view text) {
     if (c1_control) ++i;
   }
   return line;
+}
+
+std::string JsonString(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string ShellQuoted(std::string_view word) {

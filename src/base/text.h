@@ -27,6 +27,9 @@ std::string_view LastSegment(std::string_view path);
 // One line that cannot drive a terminal: control characters become spaces.
 std::string Printable(std::string_view text);
 
+// Quoted and escaped. Bytes that are not UTF-8 are replaced.
+std::string JsonString(std::string_view text);
+
 // `word` as a shell would need it.
 std::string ShellQuoted(std::string_view word);
 

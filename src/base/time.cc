@@ -1,8 +1,11 @@
 #include "base/time.h"
 
+#include <absl/time/clock.h>
 #include <absl/time/time.h>
 
 namespace weft {
+
+Micros WallClock() { return absl::ToUnixMicros(absl::Now()); }
 
 std::optional<Micros> ParseTime(std::string_view text) {
   absl::Time time;

@@ -16,6 +16,9 @@ constexpr Micros kMinute = 60 * kSecond;
 constexpr Micros kHour = 60 * kMinute;
 constexpr Micros kDay = 24 * kHour;
 
+// This machine's clock. What is stored goes by a server's.
+Micros WallClock();
+
 // Reads RFC 3339, or a bare date as its midnight in UTC.
 std::optional<Micros> ParseTime(std::string_view text);
 

@@ -25,6 +25,7 @@ void RunIndex(Session& session, const IndexScope& scope);
 void RunReindex(Session& session, const IndexScope& scope, const std::string& since);
 void RunVerify(Session& session, const IndexScope& scope, bool repair);
 void RunCleanup(Session& session);
+void RunService(Session& session);
 void RunMigrate(Session& session);
 
 constexpr std::uint64_t kLinksPerGroup = 20;

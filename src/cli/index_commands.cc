@@ -111,7 +111,7 @@ void RunCleanup(Session& session) {
 
 void RunMigrate(Session& session) {
   const Lease lease(session.Graph());
-  const std::size_t created = Migrate(session.Graph(), Ontology::Builtin()).tables_changed;
+  const std::size_t created = Migrate(lease.database(), Ontology::Builtin()).tables_changed;
   if (session.json()) return PrintJson({{"tables_created", created}});
   Print(created == 0 ? "The graph's tables are up to date.\n"
                      : fmt::format("Created or changed {}.\n", Counted(created, "table")));

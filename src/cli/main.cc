@@ -1,7 +1,6 @@
 // The command line: what each command takes, and what becomes of an error.
 
 #include <CLI/CLI.hpp>
-#include <cstdio>
 #include <functional>
 
 #include "base/error.h"
@@ -49,10 +48,14 @@ class CommandLine {
     return added;
   }
 
+  CLI::Option* AddSetting(CLI::App& to, const char* flag, const char* key, const char* type, const char* help) {
+    const auto keep = [this, key](const std::string& value) { flags_[key] = value; };
+    return to.add_option_function<std::string>(flag, keep, help)->type_name(type)->take_last();
+  }
+
   void AddOptions() {
     const auto setting = [&](const char* flag, const char* key, const char* type, const char* help) {
-      const auto keep = [this, key](const std::string& value) { flags_[key] = value; };
-      return app_.add_option_function<std::string>(flag, keep, help)->type_name(type)->take_last();
+      return AddSetting(app_, flag, key, type, help);
     };
     app_.require_subcommand(0, 1);
     CLI::Option* data = setting("--data", "data", "DIR", "The embedded store (default .weft)");
@@ -60,6 +63,8 @@ class CommandLine {
         ->excludes(data);
     setting("--lake-db", "lake_db", "NAME", "The lake's database (default lake)");
     setting("--graph-db", "graph_db", "NAME", "The graph's database (default graph)");
+    setting("--nats", "nats.url", "URL", "For `run`, a queue that processes share: nats://host:port");
+    setting("--log-format", "log_format", "F", "text or json");
     setting("--config", "config", "FILE", "Settings, in YAML");
     app_.add_flag("--json", json_, "Output for scripts");
     app_.add_flag("--verbose", verbose_, "Log each SQL statement with its duration");
@@ -100,6 +105,10 @@ class CommandLine {
     AddScope(Add(app_, "verify", "Compare the graph with a rebuild; exit 1 if they differ", "verify --repair",
                  [this](Session& session) { RunVerify(session, scope_, repair_); }))
         .add_flag("--repair", repair_, "Mend the differences");
+    CLI::App& run = Add(app_, "run", "Keep the graph up to date, and serve HTTP", "run --interval 5", RunService);
+    AddSetting(run, "--role", "run.role", "ROLE,...", "Any of dispatcher, worker and web (default: all)");
+    AddSetting(run, "--listen", "run.listen", "HOST:PORT", "Where to serve (default 127.0.0.1:8480)");
+    AddSetting(run, "--interval", "run.interval", "SECONDS", "How often to look for changes (default 10)");
     Add(app_, "cleanup", "Remove the graph's old versions and tombstones", "cleanup", RunCleanup);
     Add(app_, "migrate", "Create or upgrade the graph's tables", "migrate --clickhouse http://localhost:8123",
         RunMigrate);
@@ -181,10 +190,10 @@ int main(int argc, char** argv) {
     weft::CommandLine().Run(argc, argv);
     return 0;
   } catch (const weft::Error& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
+    weft::LogFatal(error.what());
     return static_cast<int>(error.problem().kind);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: weft failed unexpectedly\n  cause: %s\n", error.what());
+    weft::LogFatal("weft failed unexpectedly\n  cause: " + weft::Printable(error.what()));
     return 1;
   }
 }

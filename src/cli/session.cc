@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "index/schema_version.h"
@@ -16,7 +17,6 @@
 #include "ontology/ontology.h"
 #include "query/nodes.h"
 #include "store/data_folder.h"
-#include "store/embedded_store.h"
 #include "store/http_store.h"
 
 namespace weft {
@@ -35,6 +35,15 @@ std::map<std::string, std::string> Defaults() {
       {"data", ".weft"},
       {"lake_db", "lake"},
       {"graph_db", "graph"},
+      {"log_format", "text"},
+      {"run.role", "dispatcher,worker,web"},
+      {"run.listen", ""},
+      {"run.interval", "10"},
+      {"run.concurrency", "3"},
+      {"run.audit_seconds", std::to_string(kDay / kSecond)},
+      {"run.cleanup_seconds", std::to_string(kDay / kSecond)},
+      {"nats.max_attempts", "1"},
+      {"nats.stream_replicas", "1"},
       {"system_notes.enabled", "true"},
       {"system_notes.mode", "auto"},
       {"overlap_seconds", std::to_string(index.overlap / kSecond)},
@@ -44,6 +53,10 @@ std::map<std::string, std::string> Defaults() {
   for (const char* section : {"clickhouse", "lake"}) {
     for (const char* key : {"url", "user", "password", "ca_file"}) defaults[fmt::format("{}.{}", section, key)] = "";
   }
+  for (const char* key :
+       {"url", "user", "password", "token", "credentials_file", "ca_file", "cert_file", "key_file", "consumer_name"}) {
+    defaults[fmt::format("nats.{}", key)] = "";
+  }
   for (const KnownAction& action : KnownActions()) defaults[SwitchOf(action)] = "true";
   for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
     defaults[kBatchSize + pipeline.name] = std::to_string(Paging().batch_size);
@@ -52,7 +65,9 @@ std::map<std::string, std::string> Defaults() {
   return defaults;
 }
 
-std::string FlagOf(const std::string& key) { return "--" + ReplaceAll(key.substr(0, key.find('.')), "_", "-"); }
+std::string FlagOf(const std::string& key) {
+  return "--" + ReplaceAll(key.starts_with("run.") ? key.substr(4) : key.substr(0, key.find('.')), "_", "-");
+}
 
 }  // namespace
 
@@ -67,6 +82,7 @@ Session::Session(const std::map<std::string, std::string>& flags, bool json)
     settings_.ReadFile(file);
     read_environment_and_flags();
   }
+  if (settings_.Choice("log_format", {"text", "json"}) == 1) EnableJsonLogs();
   // No shell expands a path in a file.
   if (const char* home = std::getenv("HOME"); home != nullptr && settings_.Text("data").starts_with("~/")) {
     settings_.Set("data", home + settings_.Text("data").substr(1), "the setting data");
@@ -84,7 +100,7 @@ Session::Session(const std::map<std::string, std::string>& flags, bool json)
 
 IndexOptions Session::index_options() const {
   constexpr std::int64_t kCentury = 36'500;
-  IndexOptions options{.overlap = std::min(settings_.Positive("overlap_seconds"), kCentury * kDay / kSecond) * kSecond,
+  IndexOptions options{.overlap = settings_.Seconds("overlap_seconds"),
                        .grace = std::min(settings_.Positive("namespace_grace_days"), kCentury) * kDay};
   if (options.overlap < IndexOptions().overlap) settings_.Reject("overlap_seconds", "120 or more");
   options.notes = {.enabled = settings_.Flag("system_notes.enabled"),
@@ -109,8 +125,12 @@ std::unique_ptr<Store> Session::OpenServer(const std::string& section) const {
 Store& Session::MainStore() {
   if (main_) return *main_;
   main_ = OpenServer("clickhouse");
-  if (!main_) main_ = OpenEmbeddedStore(settings_.Text("data"));
-  RequireKnownSchema(Graph(), Ontology::Builtin());
+  if (!main_) main_ = OpenEmbeddedStore(settings_.Text("data"), stay_);
+  try {
+    RequireKnownSchema(Graph(), Ontology::Builtin());
+  } catch (const Error& error) {
+    if (stay_ == Stay::kShort || !error.problem().may_pass) throw;
+  }
   return *main_;
 }
 
@@ -136,6 +156,7 @@ Database Session::ExistingGraph() {
 std::string Session::CommandLine() const {
   std::string line = ShellQuoted(program_invocation_name);
   for (const auto& [key, value] : flags_) {
+    if (key != "data" && key != "clickhouse.url" && key != "config" && !key.ends_with("_db")) continue;
     const std::optional<Url> url = key == "clickhouse.url" ? ParseUrl(value) : std::nullopt;
     line += " " + FlagOf(key) + " " + ShellQuoted(url ? url->origin + url->path : value);
   }

@@ -8,7 +8,7 @@
 
 #include "base/settings.h"
 #include "index/options.h"
-#include "store/store.h"
+#include "store/embedded_store.h"
 
 namespace weft {
 
@@ -19,6 +19,10 @@ class Session {
 
   [[nodiscard]] bool json() const { return json_; }
   [[nodiscard]] IndexOptions index_options() const;
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  // For a command that runs until stopped: it shares the embedded store, and starts even while a server is down.
+  void StayLong() { stay_ = Stay::kLong; }
 
   // These open a store on first use.
   Database Lake();
@@ -38,6 +42,7 @@ class Session {
   std::map<std::string, std::string> flags_;
   bool json_;
   Settings settings_;
+  Stay stay_ = Stay::kShort;
   std::unique_ptr<Store> main_, lake_;
 };
 

@@ -122,7 +122,7 @@ void RunStatus(Session& session, std::optional<Id> root) {
   const Drift drift = MeasureDrift(session.Lake(), session.Graph());
   const LakeGaps gaps = FindGaps(session.Lake());
   const SchemaState schema = RequireKnownSchema(session.Graph(), Ontology::Builtin());
-  const bool upgraded = schema.version == Ontology::Builtin().version() && schema.backfilled;
+  const bool upgraded = schema.current && schema.backfilled;
   if (session.json()) {
     return PrintJson({{"namespaces", ProgressJson(progress)},
                       {"writer_at_work", progress.writer_at_work},

@@ -4,10 +4,7 @@
 
 namespace weft {
 
-Changes::Changes(LakeReader& lake, std::set<std::string> tables, Window window, const Ids& roots)
-    : lake_(lake), window_(window) {
-  tables.insert({kProjectPaths, kNamespacePaths});
-  tables_ = lake.CountArrivals(tables, window);
+Changes::Changes(LakeReader& lake, Arrivals arrivals, const Ids& roots) : lake_(lake), tables_(std::move(arrivals)) {
   places_ = Union(Values(kProjectPaths, "id"), Values(kNamespacePaths, "-id"));
   if (roots.empty()) return;
   places_ = Union(places_, lake.store().SelectIds(
@@ -17,13 +14,14 @@ Changes::Changes(LakeReader& lake, std::set<std::string> tables, Window window, 
 
 std::int64_t Changes::CountVersions(const std::set<std::string>& tables) const {
   std::int64_t total = 0;
-  for (const auto& [table, count] : tables_) total += tables.contains(table) ? count : 0;
+  for (const auto& [table, arrival] : tables_) total += tables.contains(table) ? arrival.versions : 0;
   return total;
 }
 
-Ids Changes::ArrivedIds(const std::string& table) const {
+Ids Changes::ArrivedIds(const std::string& table, const Sql& where) const {
   if (!Touches(table)) return {};
-  return lake_.store().SelectIds({"SELECT {} FROM {}", {GetLakeTable(table).id_column(), Arrived(table)}});
+  return lake_.store().SelectIds(
+      {"SELECT {} FROM {} WHERE {}", {GetLakeTable(table).id_column(), Arrived(table), where}});
 }
 
 Ids Changes::Values(const std::string& table, const Sql& expression, const Sql& where) const {

@@ -14,17 +14,17 @@ namespace weft {
 // Asks the lake each question once. Thread-safe.
 class Changes {
  public:
-  // Watches `tables`. Everything under `roots` counts as moved.
-  Changes(LakeReader& lake, std::set<std::string> tables, Window window, const Ids& roots);
+  // `arrivals` must cover the path tables. Everything under `roots` counts as moved.
+  Changes(LakeReader& lake, Arrivals arrivals, const Ids& roots);
 
   [[nodiscard]] bool Touches(const std::string& table) const { return tables_.contains(table); }
   [[nodiscard]] std::int64_t CountVersions(const std::set<std::string>& tables) const;
   // The places that appeared, moved or went.
   [[nodiscard]] const Ids& places() const { return places_; }
 
-  // The table's new versions: for FROM, and by their id column.
-  [[nodiscard]] Sql Arrived(const std::string& table) const { return lake_.Arrived(table, window_); }
-  [[nodiscard]] Ids ArrivedIds(const std::string& table) const;
+  // The new versions of a table that it touches: for FROM, and by their id column.
+  [[nodiscard]] Sql Arrived(const std::string& table) const { return lake_.Arrived(table, tables_.at(table).window); }
+  [[nodiscard]] Ids ArrivedIds(const std::string& table, const Sql& where = "true") const;
   // The values of `expression` in every stored version of those rows.
   [[nodiscard]] Ids Values(const std::string& table, const Sql& expression, const Sql& where = "true") const;
 
@@ -35,8 +35,7 @@ class Changes {
 
  private:
   LakeReader& lake_;
-  Window window_;
-  std::map<std::string, std::int64_t> tables_;
+  Arrivals tables_;
   Ids places_;
   std::mutex mutex_;
   NodeSets nodes_;

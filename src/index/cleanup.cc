@@ -11,18 +11,22 @@
 namespace weft {
 
 std::map<std::string, std::uint64_t> Cleanup(const Database& graph) {
-  // Nothing may be written meanwhile: a row that landed after its tombstone was gone would stay alive.
-  const Lease lease(graph);
-  Migrate(graph, Ontology::Builtin());
+  {
+    const Lease lease(graph);
+    Migrate(graph, Ontology::Builtin());
+    Staging::DropLeftovers(graph);
+  }
   std::map<std::string, std::uint64_t> removed;
   for (const VersionedTable* table : GraphTables(Ontology::Builtin())) {
     const std::string name = graph.Table(table->name);
     const auto count_dead = [&] {
       return graph.store.SelectInt({"SELECT (SELECT count() FROM {0}) - (SELECT count() FROM {0} FINAL)", {name}});
     };
+    if (count_dead() == 0) continue;
+    // Nothing may be written meanwhile: a row that landed after its tombstone was gone would stay alive.
+    const Lease lease(graph);
     const std::int64_t dead = count_dead();
     if (dead == 0) continue;
-    lease.Confirm();
     graph.store.Execute(
         {"OPTIMIZE TABLE {} FINAL CLEANUP SETTINGS optimize_throw_if_noop = 1, optimize_skip_merged_partitions = 0",
          {name}});

@@ -1,6 +1,7 @@
 #include "index/graph_writer.h"
 
 #include "base/text.h"
+#include "index/instruments.h"
 #include "ontology/graph_tables.h"
 
 namespace weft {
@@ -11,11 +12,30 @@ constexpr std::size_t kExamples = 3;
 }  // namespace
 
 void GraphWriter::Apply(const VersionedTable& table, const Sql& scope, Store& source, const Sql& select) {
-  rows_written_ += Reconcile(graph_, table, scope, source, select, ReviewOf(table));
+  Count(table, scope, [&] { return Reconcile(graph_, table, scope, source, select, ReviewOf(table)); });
 }
 
 void GraphWriter::Apply(const VersionedTable& table, const Sql& scope, const std::vector<BlockSource>& sources) {
-  rows_written_ += Reconcile(graph_, table, scope, sources, ReviewOf(table));
+  Count(table, scope, [&] { return Reconcile(graph_, table, scope, sources, ReviewOf(table)); });
+}
+
+void GraphWriter::Apply(StoredKeys& stored, const Sql& scope, const std::vector<BlockSource>& sources) {
+  Count(stored.table(), scope, [&] { return stored.Reconcile(scope, sources, ReviewOf(stored.table())); });
+}
+
+// Most edges never leave the engine, so only it can say of which kinds they were.
+void GraphWriter::Count(const VersionedTable& table, const Sql& scope, const std::function<std::uint64_t()>& write) {
+  const bool by_kind = MetricsEnabled() && pipeline_ != nullptr && &table == &EdgeTable();
+  const Micros start = by_kind ? graph_.store.Now() : 0;
+  const std::uint64_t written = write();
+  rows_written_ += written;
+  if (!by_kind || written == 0) return;
+  graph_.store.ForEachRow(
+      {"SELECT relationship_kind, count() FROM {} WHERE _version >= {} AND NOT _deleted AND {} AND {} GROUP BY 1",
+       {graph_.Table(table.name), Sql::Time(start), IsOfTypes(pipeline_->edges), scope}},
+      [&](const Row& row) {
+        kEdgesEmitted.Add({{"entity", pipeline_->name}, {"edge_kind", row.Text(0)}}, row.Int(1));
+      });
 }
 
 Review GraphWriter::ReviewOf(const VersionedTable& table) {

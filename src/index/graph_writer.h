@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "store/versioned_table.h"
+#include "ontology/ontology.h"
 
 namespace weft {
 
@@ -23,10 +23,12 @@ using Discrepancies = std::map<std::pair<std::string, std::string>, Discrepancy>
 // Each Apply says which rows should be live within a scope, as Reconcile does. Thread-safe.
 class GraphWriter {
  public:
-  GraphWriter(Database graph, bool only_compare) : graph_(std::move(graph)), only_compare_(only_compare) {}
+  GraphWriter(Database graph, const Pipeline* pipeline, bool only_compare)
+      : graph_(std::move(graph)), pipeline_(pipeline), only_compare_(only_compare) {}
 
   void Apply(const VersionedTable& table, const Sql& scope, Store& source, const Sql& select);
   void Apply(const VersionedTable& table, const Sql& scope, const std::vector<BlockSource>& sources);
+  void Apply(StoredKeys& stored, const Sql& scope, const std::vector<BlockSource>& sources);
   void Clear(const VersionedTable& table, const Sql& scope) { Apply(table, scope, {}); }
 
   [[nodiscard]] bool only_compares() const { return only_compare_; }
@@ -36,7 +38,10 @@ class GraphWriter {
  private:
   Review ReviewOf(const VersionedTable& table);
 
+  void Count(const VersionedTable& table, const Sql& scope, const std::function<std::uint64_t()>& write);
+
   Database graph_;
+  const Pipeline* pipeline_;  // Null for rows that belong to none.
   bool only_compare_;
   std::atomic<std::uint64_t> rows_written_ = 0;
   std::mutex mutex_;

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <string>
 
 #include "index/graph_writer.h"
@@ -28,16 +27,8 @@ struct IndexReport {
   NoteDrift drift;
   Discrepancies discrepancies;  // Of a pass that only verifies.
   Ids purged;                   // Top-level namespaces whose grace ran out.
+  bool unfinished = false;      // Some of a load is left, which only a service does.
 };
-
-class LakeReader;
-struct Pipeline;
-
-// The lake tables that a pipeline reads, besides those that place and enable rows.
-std::set<std::string> TablesReadBy(const Pipeline& pipeline);
-
-// Whether the lake has any row that it could derive something from. Until then it keeps no checkpoints.
-bool HasInput(const LakeReader& lake, const Pipeline& pipeline);
 
 // One pass. Creates the graph's tables if need be, and holds its lease meanwhile.
 // A pipeline that fails stops no other; the first failure is thrown once all have ended.

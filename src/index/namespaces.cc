@@ -61,6 +61,14 @@ NamespaceStates ReadNamespaceStates(const Database& graph) {
   return states;
 }
 
+Ids EnabledIn(const NamespaceStates& states) {
+  Ids enabled;
+  for (const auto& [root, state] : states) {
+    if (state.enabled) enabled.push_back(root);
+  }
+  return enabled;
+}
+
 NamespaceStates RecordNamespaceStates(const Database& graph, const Ids& enabled, Micros watermark) {
   NamespaceStates states = ReadNamespaceStates(graph);
   for (const Id root : enabled) states.try_emplace(root);
@@ -87,8 +95,7 @@ std::map<Id, Purge> ReadPurges(const Database& graph) {
   return purges;
 }
 
-Ids PurgeNamespaces(LakeReader& lake, const Database& graph, const Ontology& ontology, const NamespaceStates& states,
-                    Micros now, Micros grace) {
+Ids SchedulePurges(LakeReader& lake, const Database& graph, const NamespaceStates& states, Micros now, Micros grace) {
   Ids disabled, due;
   for (const auto& [root, state] : states) {
     if (!state.enabled) disabled.push_back(root);
@@ -103,16 +110,20 @@ Ids PurgeNamespaces(LakeReader& lake, const Database& graph, const Ontology& ont
       purges[root].due = date;
     }
   }
-  for (auto& [root, purge] : purges) {
-    if (purge.done || purge.due > now || !Contains(disabled, root)) continue;
-    due.push_back(root);
-    purge.done = true;
-  }
-  for (const VersionedTable* table : due.empty() ? std::vector<const VersionedTable*>() : PlacedTables(ontology)) {
-    Reconcile(graph, *table, UnderRoots(due), {});
+  for (const auto& [root, purge] : purges) {
+    if (!purge.done && purge.due <= now && Contains(disabled, root)) due.push_back(root);
   }
   if (purges != before) WritePurges(graph, purges);
   return due;
+}
+
+void PurgeNamespaces(const Database& graph, const Ontology& ontology, const Ids& due) {
+  if (due.empty()) return;
+  for (const VersionedTable* table : PlacedTables(ontology)) Reconcile(graph, *table, UnderRoots(due), {});
+  Reconcile(graph, MissingEndTable(), Sql::In("namespace_id", due), {});
+  std::map<Id, Purge> purges = ReadPurges(graph);
+  for (const Id root : due) purges[root].done = true;
+  WritePurges(graph, purges);
 }
 
 }  // namespace weft

@@ -20,6 +20,7 @@ using NamespaceStates = std::map<Id, NamespaceState>;
 Ids EnabledRoots(LakeReader& lake);
 
 NamespaceStates ReadNamespaceStates(const Database& graph);
+Ids EnabledIn(const NamespaceStates& states);
 // Notes those that were enabled or disabled since the last pass. Call it before any graph row is written.
 NamespaceStates RecordNamespaceStates(const Database& graph, const Ids& enabled, Micros watermark);
 
@@ -33,9 +34,9 @@ struct Purge {
 std::map<Id, Purge> ReadPurges(const Database& graph);
 
 // A disabled namespace is due `grace` after its enrolment's tombstone: no tombstone, no purge. One that became a
-// subgroup is due at once, since its rows now lie under another. Enabling cancels either. Returns the roots that it
-// purged.
-Ids PurgeNamespaces(LakeReader& lake, const Database& graph, const Ontology& ontology, const NamespaceStates& states,
-                    Micros now, Micros grace);
+// subgroup is due at once, since its rows now lie under another. Enabling cancels either. Returns the roots that are
+// due and not yet purged.
+Ids SchedulePurges(LakeReader& lake, const Database& graph, const NamespaceStates& states, Micros now, Micros grace);
+void PurgeNamespaces(const Database& graph, const Ontology& ontology, const Ids& due);
 
 }  // namespace weft

@@ -37,6 +37,13 @@ enum class Depth : std::uint8_t {
   kFollow,   // Go on from the checkpoints.
   kRebuild,  // Derive everything again, and write the difference.
   kVerify,   // The same, but report the difference and write nothing.
+  kAudit,    // Derive the next range of a round that covers everything in time, and write the difference.
+};
+
+enum class Role : std::uint8_t {
+  kCommand,  // Has the graph to itself, and does all that there is to do.
+  kSteward,  // Has the graph to itself, and leaves large loads to workers.
+  kWorker,   // Has one pipeline, or one part of a large load, for a short while.
 };
 
 class Ontology;
@@ -45,9 +52,11 @@ struct IndexOptions {
   std::vector<std::string> only;  // Pipelines; empty for all.
   std::optional<Id> root;         // One top-level namespace.
   Depth depth = Depth::kFollow;
-  std::optional<Micros> since;   // Follow changes from this time, if the checkpoints are later.
-  Micros overlap = 2 * kMinute;  // How long after its watermark a row may become visible.
-  Micros grace = 30 * kDay;      // How long a disabled namespace stays in the graph.
+  Role role = Role::kCommand;
+  std::optional<std::size_t> part;  // A worker's, of the load of `root`.
+  std::optional<Micros> since;      // Follow changes from this time, if the checkpoints are later.
+  Micros overlap = 2 * kMinute;     // How long after its watermark a row may become visible.
+  Micros grace = 30 * kDay;         // How long a disabled namespace stays in the graph.
   NoteOptions notes;
   std::map<std::string, Paging> paging;  // By pipeline.
   const Ontology* ontology = nullptr;    // Null for the built-in one.

@@ -14,6 +14,7 @@ struct Pass {
   Database graph;
   const Ids& enabled;
   const Places& places;
+  bool beside_others = false;  // Other workers may be at work on the same pipeline.
 };
 
 }  // namespace weft

@@ -3,53 +3,91 @@
 #include <algorithm>
 
 namespace weft {
+namespace {
 
-std::vector<Range> CutRanges(const Pass& pass, const Ids& roots, const std::string& start, const NodeType& by,
-                             const Paging& paging) {
-  if (by.global()) return {{.roots = roots, .paths = "true", .everything = true}};
-  std::vector<std::int64_t> weights(pass.places.all().size(), 1);
-  const bool fits =
-      paging.partitions == 1 && pass.lake.Size(by.source) <= static_cast<std::uint64_t>(paging.batch_size);
-  if (!fits) {
-    const Sql select("SELECT {} AS _place, count() FROM {} GROUP BY _place", {by.place, pass.lake.Versions(by.source)});
-    pass.lake.store().ForEachRow(select, [&](const Row& row) {
-      if (const PlaceIndex place = pass.places.Find(row.Int(0)); place != kNoPlace) weights[place] += row.Int(1);
-    });
+// Unless the settings ask for more.
+constexpr std::int64_t kMostParts = 16;
+
+Sql PathsIn(const Ids& roots, const Stretch& stretch) {
+  std::vector<Sql> paths = {UnderRoots(roots)};
+  if (!stretch.start.empty()) paths.push_back({"traversal_path >= {}", {Sql::Value(stretch.start)}});
+  if (!stretch.end.empty()) paths.push_back({"traversal_path < {}", {Sql::Value(stretch.end)}});
+  return Sql::All(paths);
+}
+
+}  // namespace
+
+bool Ranges::FitsInOne() const {
+  return paging_.partitions == 1 && pass_.lake.Size(by_.source) <= static_cast<std::uint64_t>(paging_.batch_size);
+}
+
+const std::vector<std::int64_t>& Ranges::Weights() {
+  if (!weights_.empty()) return weights_;
+  weights_.assign(pass_.places.all().size(), 1);
+  if (FitsInOne()) return weights_;
+  const Sql select("SELECT {} AS _place, count() FROM {} GROUP BY _place",
+                   {by_.place, pass_.lake.Versions(by_.source)});
+  pass_.lake.store().ForEachRow(select, [&](const Row& row) {
+    if (const PlaceIndex place = pass_.places.Find(row.Int(0)); place != kNoPlace) weights_[place] += row.Int(1);
+  });
+  return weights_;
+}
+
+std::vector<Range> Ranges::Cover(const Ids& roots, const Stretch& stretch) {
+  const auto rows = static_cast<std::int64_t>(pass_.lake.Size(by_.source));
+  if (by_.global()) return {{.roots = roots, .paths = "true", .everything = true, .rows = rows}};
+  std::vector<Range> ranges = Cut(roots, stretch, FitsInOne() ? Paging{INT64_MAX} : paging_);
+  if (ranges.front().everything) ranges.front().rows = rows;
+  return ranges;
+}
+
+std::map<Id, std::vector<std::string>> Ranges::SplitLarge(const Ids& roots) {
+  std::map<Id, std::vector<std::string>> splits;
+  if (by_.global() || FitsInOne() || roots.empty()) return splits;
+  std::map<Id, std::int64_t> totals;
+  for (PlaceIndex place = 0; place < Weights().size(); ++place) totals[pass_.places[place].root] += weights_[place];
+  for (const auto& [root, total] : totals) {
+    if (total <= paging_.batch_size / paging_.partitions || !Contains(roots, root)) continue;
+    const std::int64_t parts = std::max(paging_.partitions, std::min((total - 1) / paging_.batch_size + 1, kMostParts));
+    std::vector<std::string>& starts = splits[root];
+    for (const Range& part : Cut({root}, {}, {INT64_MAX, parts})) starts.push_back(part.next_path);
+    starts.pop_back();
   }
+  return splits;
+}
+
+std::vector<Range> Ranges::Cut(const Ids& roots, const Stretch& stretch, const Paging& paging) {
+  const Places& places = pass_.places;
   std::vector<PlaceIndex> chosen;
   std::int64_t total = 0;
-  for (PlaceIndex place = 0; place < weights.size(); ++place) {
-    if (!Contains(roots, pass.places[place].root) || pass.places[place].path < start) continue;
+  for (PlaceIndex place = 0; place < Weights().size(); ++place) {
+    const std::string& path = places[place].path;
+    if (!Contains(roots, places[place].root) || path < stretch.start || (!stretch.end.empty() && path >= stretch.end))
+      continue;
     chosen.push_back(place);
-    total += weights[place];
+    total += weights_[place];
   }
-  if (chosen.empty())
-    return {{.roots = roots, .paths = Sql::All({UnderRoots(roots), {"traversal_path >= {}", {Sql::Value(start)}}})}};
-  const std::int64_t count = fits ? 1 : std::max(paging.partitions, (total - 1) / paging.batch_size + 1);
+  if (chosen.empty()) return {{.roots = roots, .paths = PathsIn(roots, stretch)}};
+  const std::int64_t count = std::max(paging.partitions, (total - 1) / paging.batch_size + 1);
 
   std::vector<Range> ranges;
-  std::string from = start;
+  std::string from = stretch.start;
   for (auto next = chosen.begin(); next != chosen.end();) {
     Range& range = ranges.emplace_back();
     // A project and its own namespace have one path, which must lie in one range.
-    const auto shares_path = [&] { return pass.places[*next].path == pass.places[*(next - 1)].path; };
-    for (std::int64_t weight = 0; next != chosen.end() && (weight <= (total - 1) / count || shares_path());
-         weight += weights[*next++]) {
-      range.roots.push_back(pass.places[*next].root);
-      range.places.push_back(pass.places[*next].key);
+    const auto shares_path = [&] { return places[*next].path == places[*(next - 1)].path; };
+    for (; next != chosen.end() && (range.rows <= (total - 1) / count || shares_path());
+         range.rows += weights_[*next++]) {
+      range.roots.push_back(places[*next].root);
+      range.places.push_back(places[*next].key);
     }
-    if (next != chosen.end() && pass.places[*next].root == range.roots.back()) {
-      range.unfinished = range.roots.back();
-      range.next_path = pass.places[*next].path;
-    }
+    if (next != chosen.end()) range.next_path = places[*next].path;
+    if (next != chosen.end() && places[*next].root == range.roots.back()) range.unfinished = range.roots.back();
     range.roots = ToIds(std::move(range.roots));
     range.places = ToIds(std::move(range.places));
-    range.everything = range.places.size() == weights.size();
-    std::vector<Sql> paths = {UnderRoots(range.roots)};
-    if (!from.empty()) paths.push_back({"traversal_path >= {}", {Sql::Value(from)}});
-    if (range.unfinished != 0) paths.push_back({"traversal_path < {}", {Sql::Value(range.next_path)}});
-    range.paths = Sql::All(paths);
-    from = range.next_path;
+    range.everything = range.places.size() == weights_.size();
+    range.paths = PathsIn(range.roots, {from, range.unfinished != 0 ? range.next_path : stretch.end});
+    from = range.unfinished != 0 ? range.next_path : "";
   }
   return ranges;
 }

@@ -1,6 +1,7 @@
 // Cuts a whole load into ranges of places, in the lake's sort order. A cursor is the path where the next one starts.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,13 +16,34 @@ struct Range {
   // A condition on traversal_path. Ranges leave no gaps, so they also cover paths that no place has now.
   Sql paths;
   bool everything = false;  // It has all places of all enabled roots.
-  // The root that goes on in the next range, if any, and where.
-  Id unfinished = 0;
-  std::string next_path;
+  std::int64_t rows = 0;
+  std::string next_path;  // Where the next range starts; empty for the last.
+  Id unfinished = 0;      // The root that goes on there, if any.
 };
 
-// Covers `roots` from the path `start` on. A place weighs as much as its rows of `by`, and is never cut.
-std::vector<Range> CutRanges(const Pass& pass, const Ids& roots, const std::string& start, const NodeType& by,
-                             const Paging& paging);
+// The paths from `start` up to `end`. Either can be empty, for no bound.
+struct Stretch {
+  std::string start, end;
+};
+
+// A place weighs as much as its rows of `by`, and is never cut.
+class Ranges {
+ public:
+  Ranges(const Pass& pass, const NodeType& by, const Paging& paging) : pass_(pass), by_(by), paging_(paging) {}
+
+  std::vector<Range> Cover(const Ids& roots, const Stretch& stretch = {});
+  // For those of `roots` that are too large for one worker: the paths where their second and later parts start.
+  std::map<Id, std::vector<std::string>> SplitLarge(const Ids& roots);
+
+ private:
+  [[nodiscard]] bool FitsInOne() const;
+  const std::vector<std::int64_t>& Weights();
+  std::vector<Range> Cut(const Ids& roots, const Stretch& stretch, const Paging& paging);
+
+  const Pass& pass_;
+  const NodeType& by_;
+  Paging paging_;
+  std::vector<std::int64_t> weights_;
+};
 
 }  // namespace weft

@@ -10,7 +10,7 @@ void RulePipeline::WriteNodes(const Sql& paths, const NodeSets* owners, const Se
   std::vector<Sql> scope;
   if (owners != nullptr) scope.push_back(Sql::In("id", IdsOf(*owners, node)));
   if (!node.global()) scope.push_back(paths);
-  const bool none = pass_.lake.Size(node.source) == 0 || (selection.owners && selection.owners->empty());
+  const bool none = pass_.lake.Size(node.source) == 0;
   writer_.Apply(node.table, Sql::All(scope), pass_.lake.store(),
                 none ? Sql() : SelectNodes(pass_.lake, node, selection));
 }
@@ -24,23 +24,28 @@ NodeSets RulePipeline::WriteEdges(const Sql& paths, const NodeSets* owners, cons
     candidates.push_back(owners == nullptr ? "true" : Sql::In(end.second, IdsOf(*owners, *end.first)));
     owned.push_back(Sql::All({candidates.back(), IsOfTypes(types)}));
   }
-  // The engine tests the first condition on every edge, and the others only on those that pass.
-  const Sql scope =
-      Sql::All({Sql::Any(candidates), owners == nullptr ? IsOfTypes(pipeline_.edges) : Sql::Any(owned), paths});
+  // The engine tests each condition only on the edges that pass those before it.
+  const Sql scope = Sql::All({IsOfKinds(pipeline_.edges), Sql::Any(candidates),
+                              owners == nullptr ? IsOfTypes(pipeline_.edges) : Sql::Any(owned), paths});
   const NamedEnds ends = FindNamedEnds(pass_.lake, pipeline_, selection);
   if (!writer_.only_compares()) missing_.Record(selection, ends);
   writer_.Apply(EdgeTable(), scope, pass_.lake.store(), SelectEdges(pass_.lake, pipeline_, selection, ends));
   return ends.missing;
 }
 
-// Leaves out the owners with no version that could be a node, such as system notes, which can only lose rows.
+// The changed rows that are not nodes and never were, such as system notes.
+Ids RulePipeline::NeverNodes(const Changes& changes) const {
+  const NodeType& node = *pipeline_.node;
+  if (node.where == "true") return {};
+  Ids ids = changes.ArrivedIds(node.source, {"NOT ({})", {node.where}});
+  if (ids.empty()) return ids;
+  ids =
+      Difference(ids, Union(changes.ArrivedIds(node.source, node.where), NodesIn(pass_.lake, node, changes.places())));
+  return Difference(ids, pass_.graph.store.SelectIds(
+                             {"SELECT id FROM {} WHERE {}", {pass_.graph.Table(node.table.name), Sql::In("id", ids)}}));
+}
+
 Selection RulePipeline::Select(const Ids& roots, NodeSets owners) const {
-  for (auto& [type, ids] : owners) {
-    if (type->where == "true") continue;
-    ids = pass_.lake.store().SelectIds(
-        {"SELECT id FROM {} WHERE {} AND ({})", {pass_.lake.Versions(type->source), Sql::In("id", ids), type->where}});
-  }
-  std::erase_if(owners, [](const auto& of_type) { return of_type.second.empty(); });
   return {.places = pass_.places.Table(pass_.places.KeysUnder(roots)),
           .everywhere = pass_.places.TableOfAll(),
           .owners = std::move(owners)};
@@ -87,7 +92,7 @@ void RulePipeline::Rebuild(const Range& range) {
 
 void RulePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
   if (const NodeType* node = pipeline_.node) {
-    Merge(owners, *node, changes.NodesWithSides(*node));
+    Merge(owners, *node, Difference(changes.NodesWithSides(*node), NeverNodes(changes)));
     if (owners.contains(node)) WriteNodes(UnderRoots(roots), &owners, Select(roots, owners));
   }
   NodeSets flipped;
@@ -98,6 +103,7 @@ void RulePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
     if (!flipped.contains(&other)) flipped[&other] = missing_.CameOrWent(other, changes.Nodes(other), roots);
     Merge(owners, owner, Referrers(*rule, rule->reads_other_end() ? changes.Nodes(other) : flipped[&other]));
     Merge(owners, owner, ThroughJoins(*rule, changes));
+    if (&owner == pipeline_.node) continue;
     Merge(owners, owner, NamesSide(ExpressionsOf(*rule)) ? changes.NodesWithSides(owner) : changes.Nodes(owner));
   }
   const NodeSets missing = owners.empty() ? NodeSets() : WriteEdges(UnderRoots(roots), &owners, Select(roots, owners));

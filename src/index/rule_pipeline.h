@@ -23,6 +23,7 @@ class RulePipeline : public PipelineRun {
   void WriteNodes(const Sql& paths, const NodeSets* owners, const Selection& selection);
   // Returns the ends that the owners name and that do not exist.
   NodeSets WriteEdges(const Sql& paths, const NodeSets* owners, const Selection& selection);
+  [[nodiscard]] Ids NeverNodes(const Changes& changes) const;
   [[nodiscard]] Selection Select(const Ids& roots, NodeSets owners) const;
   [[nodiscard]] Ids Referrers(const EdgeRule& rule, const Ids& ends) const;
   [[nodiscard]] Ids ThroughJoins(const EdgeRule& rule, const Changes& changes) const;

@@ -14,7 +14,7 @@ namespace {
 void Record(const Database& graph, const Ontology& ontology, bool backfilled) {
   graph.store.Execute(
       {"INSERT INTO {} (version, fingerprint, backfilled) SELECT {}, {}, {}",
-       {graph.Table(SchemaVersionTable().name), ontology.version(), FingerprintOf(ontology), backfilled}});
+       {graph.Table(SchemaVersionTable().name), ontology.version(), ontology.listed_fingerprint(), backfilled}});
 }
 
 // A property whose type changed starts again as its default, and its pipeline's backfill fills it.
@@ -42,10 +42,13 @@ Id FingerprintOf(const Ontology& ontology) {
 
 SchemaState RequireKnownSchema(const Database& graph, const Ontology& ontology) {
   SchemaState state;
-  if (std::ranges::count(graph.TableNames(), SchemaVersionTable().name) == 0) return state;
+  const std::vector<std::string> tables = graph.TableNames();
+  const auto exists = [&](const VersionedTable* table) { return std::ranges::count(tables, table->name) > 0; };
+  if (!exists(&SchemaVersionTable())) return state;
   graph.store.ForEachRow(
       {"SELECT version, fingerprint, backfilled FROM {} ORDER BY version", {LiveRows(graph, SchemaVersionTable())}},
-      [&](const Row& row) { state = {row.Int(0), row.Int(1), row.Int(2) != 0}; });
+      [&](const Row& row) { state = {row.Int(0), row.Int(1) == ontology.listed_fingerprint(), row.Int(2) != 0}; });
+  state.current &= state.version == ontology.version() && std::ranges::all_of(GraphTables(ontology), exists);
   if (state.version <= ontology.version()) return state;
   throw Error({.what = fmt::format("a newer weft has written the graph in the database \"{}\"", graph.name),
                .cause = fmt::format("it has schema version {}, and this weft knows up to {}", state.version,
@@ -55,15 +58,26 @@ SchemaState RequireKnownSchema(const Database& graph, const Ontology& ontology) 
                .kind = ErrorKind::kRefused});
 }
 
+bool HasAllColumns(const Database& graph, const Ontology& ontology) {
+  std::vector<std::string> wanted;
+  for (const VersionedTable* table : GraphTables(ontology)) {
+    for (const ColumnSpec& column : table->columns)
+      wanted.push_back(table->name + " " + column.name + " " + column.type);
+  }
+  return graph.store.SelectInt({"SELECT count() FROM system.columns WHERE database = {} AND concatWithSeparator(' ', "
+                                "table, name, type) IN {}",
+                                {Sql::Value(graph.name), Sql::Set(wanted)}}) == std::ssize(wanted);
+}
+
 Migration Migrate(const Database& graph, const Ontology& ontology) {
   const SchemaState state = RequireKnownSchema(graph, ontology);
-  const bool same = state.version == ontology.version() && state.fingerprint == FingerprintOf(ontology);
-  Migration migration{.backfilled = same && state.backfilled};
-  if (!same) {
+  if (state.current && state.backfilled) return {.backfilled = true};
+  Migration migration;
+  if (!state.current) {
     migration.tables_changed = EnsureTables(graph, {&SchemaVersionTable()});
     Record(graph, ontology, false);
   }
-  if (!migration.backfilled) DropRetypedColumns(graph, ontology);
+  DropRetypedColumns(graph, ontology);
   migration.tables_changed += EnsureTables(graph, GraphTables(ontology));
   return migration;
 }

@@ -9,8 +9,8 @@ namespace weft {
 
 struct SchemaState {
   std::int64_t version = 0;  // 0 if none is recorded.
-  Id fingerprint = 0;
-  bool backfilled = false;  // A whole pass has ended since.
+  bool current = false;      // The graph has this ontology's version and tables.
+  bool backfilled = false;   // A whole pass has ended since.
 };
 
 // Differs between any two ontologies that store different rows, tables or columns.
@@ -18,6 +18,8 @@ Id FingerprintOf(const Ontology& ontology);
 
 // Throws a kRefused Error if a later ontology than this one has written the graph.
 SchemaState RequireKnownSchema(const Database& graph, const Ontology& ontology);
+
+bool HasAllColumns(const Database& graph, const Ontology& ontology);
 
 struct Migration {
   std::size_t tables_changed = 0;

@@ -146,23 +146,25 @@ const std::string& LakeReader::WatermarkOf(std::string_view table) const {
   return marked ? declared.watermark : declared.version;
 }
 
-Sql LakeReader::Arrived(std::string_view table, Window window) const {
+Sql LakeReader::Arrived(std::string_view table, const Window& window) const {
   const std::string& mark = WatermarkOf(table);
-  return {"(SELECT * FROM {} WHERE {} > {} AND {})",
-          {Versions(table), mark, Sql::Time(window.since),
-           window.until ? Sql("{} <= {}", {mark, Sql::Time(*window.until)}) : "true"}};
+  std::vector<Sql> conditions = {{"{} > {}", {mark, Sql::Time(window.since)}}}, spans;
+  if (window.until) conditions.push_back({"{} <= {}", {mark, Sql::Time(*window.until)}});
+  for (const auto& [first, last] : window.spans)
+    spans.push_back({"{} BETWEEN {} AND {}", {mark, Sql::Time(first), Sql::Time(last)}});
+  if (!spans.empty()) conditions.push_back(Sql::Any(spans));
+  return {"(SELECT * FROM {} WHERE {})", {Versions(table), Sql::All(conditions)}};
 }
 
-std::map<std::string, std::int64_t> LakeReader::CountArrivals(const std::set<std::string>& tables,
-                                                              Window window) const {
+Arrivals LakeReader::CountArrivals(const std::set<std::string>& tables, const Window& window) const {
   std::vector<Sql> probes;
   for (const std::string& table : tables) {
     if (Size(table) > 0) probes.push_back({"SELECT '{}', count() FROM {}", {table, Arrived(table, window)}});
   }
-  std::map<std::string, std::int64_t> counts;
+  Arrivals counts;
   if (probes.empty()) return counts;
   store().ForEachRow(Sql::Join(probes, " UNION ALL "), [&](const Row& row) {
-    if (row.Int(1) > 0) counts[row.Text(0)] = row.Int(1);
+    if (row.Int(1) > 0) counts[row.Text(0)] = {window, row.Int(1)};
   });
   return counts;
 }

@@ -25,7 +25,16 @@ constexpr std::uint64_t kSmallTable = 50'000;
 struct Window {
   Micros since = 0;
   std::optional<Micros> until;
+  std::vector<std::pair<Micros, Micros>> spans;  // If any are given, only within these, ends included.
 };
+
+struct Arrival {
+  Window window;
+  std::int64_t versions = 0;
+};
+
+// By table, for those that gained any versions.
+using Arrivals = std::map<std::string, Arrival>;
 
 // Which rows to read. An empty condition takes all.
 struct RowFilter {
@@ -68,11 +77,11 @@ class LakeReader {
   // Every stored version, tombstones too.
   [[nodiscard]] Sql Versions(std::string_view table) const;
   // The versions that reached the lake in that time.
-  [[nodiscard]] Sql Arrived(std::string_view table, Window window) const;
+  [[nodiscard]] Sql Arrived(std::string_view table, const Window& window) const;
 
-  // How many versions each of `tables` gained in the window, for those that gained any.
-  [[nodiscard]] std::map<std::string, std::int64_t> CountArrivals(const std::set<std::string>& tables,
-                                                                  Window window) const;
+  // The column that says when a version reached the lake.
+  [[nodiscard]] const std::string& WatermarkOf(std::string_view table) const;
+  [[nodiscard]] Arrivals CountArrivals(const std::set<std::string>& tables, const Window& window) const;
   // The times that cut what `tables` gained after `since` into runs of about `rows` versions.
   [[nodiscard]] std::vector<Micros> CutArrivals(const std::set<std::string>& tables, Micros since,
                                                 std::int64_t rows) const;
@@ -86,7 +95,6 @@ class LakeReader {
 
   [[nodiscard]] Sql Newest(const LakeTable& table, const Sql& keys) const;
   [[nodiscard]] Sql FindRepeats(const LakeTable& table) const;
-  [[nodiscard]] const std::string& WatermarkOf(std::string_view table) const;
   std::optional<Sql> Surveyed(std::string_view table);
 
   Database lake_;

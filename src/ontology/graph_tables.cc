@@ -1,5 +1,9 @@
 #include "ontology/graph_tables.h"
 
+#include <set>
+
+#include "base/text.h"
+
 namespace weft {
 namespace {
 
@@ -20,7 +24,8 @@ const VersionedTable& EdgeTable() {
                   {"target_kind", kLabel},
                   {"link_types", "Array(LowCardinality(String))"},
                   {"created_at", kTime}},
-      .sort_key = {"traversal_path", "relationship_kind", "source_id", "target_id", "source_kind", "target_kind"}};
+      .sort_key = {"traversal_path", "relationship_kind", "source_id", "target_id", "source_kind", "target_kind"},
+      .extra = "INDEX by_version _version TYPE minmax GRANULARITY 1"};
   return table;
 }
 
@@ -62,10 +67,13 @@ const VersionedTable& CheckpointTable() {
 }
 
 const VersionedTable& PipelineTable() {
-  static const VersionedTable table = {
-      .name = "pipelines",
-      .columns = {{"pipeline", "String"}, {"fingerprint", "Int64"}, {"last_error", "String"}},
-      .sort_key = {"pipeline"}};
+  static const VersionedTable table = {.name = "pipelines",
+                                       .columns = {{"pipeline", "String"},
+                                                   {"fingerprint", "Int64"},
+                                                   {"last_error", "String"},
+                                                   {"finished_at", kInstant},
+                                                   {"finished_batches", "String"}},
+                                       .sort_key = {"pipeline"}};
   return table;
 }
 
@@ -141,13 +149,16 @@ Sql IsOfType(const EdgeType& type) {
           {type.kind, type.from->name, type.to->name}};
 }
 
+Sql IsOfKinds(const std::vector<const EdgeType*>& types) {
+  std::set<std::string> kinds;
+  for (const EdgeType* type : types) kinds.insert(type->kind);
+  return {"relationship_kind IN ('{}')", {Join({kinds.begin(), kinds.end()}, "', '")}};
+}
+
 Sql IsOfTypes(const std::vector<const EdgeType*>& types) {
-  std::vector<Sql> kinds = {"''"}, each;
-  for (const EdgeType* type : types) {
-    kinds.emplace_back("'" + type->kind + "'");
-    each.push_back(IsOfType(*type));
-  }
-  return {"(relationship_kind IN ({}) AND {})", {Sql::Join(kinds, ", "), Sql::Any(each)}};
+  std::vector<Sql> each;
+  for (const EdgeType* type : types) each.push_back(IsOfType(*type));
+  return {"({} AND {})", {IsOfKinds(types), Sql::Any(each)}};
 }
 
 }  // namespace weft

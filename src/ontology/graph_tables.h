@@ -14,7 +14,7 @@ const VersionedTable& UnresolvedTable();
 // Pairs of work items whose latest note unlinks them. It lets a pass find one from the other.
 const VersionedTable& EndedRelationTable();
 const VersionedTable& CheckpointTable();
-// The definition that each pipeline's checkpoints were made under, and its last error.
+// The definition that each pipeline's checkpoints were made under, its last error, and the overlap it has finished.
 const VersionedTable& PipelineTable();
 // Whether each top-level namespace is enabled, and since when.
 const VersionedTable& NamespaceTable();
@@ -35,7 +35,9 @@ std::vector<const VersionedTable*> GraphTables(const Ontology& ontology);
 
 // A condition on gl_edge.
 Sql IsOfType(const EdgeType& type);
-// The same as Sql::Any of those, behind one quick test of the kind.
+// A quick test that the edges of these types pass, and few others.
+Sql IsOfKinds(const std::vector<const EdgeType*>& types);
+// The same as Sql::Any of IsOfType, behind that test.
 Sql IsOfTypes(const std::vector<const EdgeType*>& types);
 
 }  // namespace weft

@@ -4,8 +4,7 @@
 
 #include <array>
 
-#include "index/checkpoints.h"
-#include "index/indexer.h"
+#include "index/jobs.h"
 #include "index/notes/directory.h"
 #include "ontology/extraction.h"
 #include "store/lease.h"
@@ -47,15 +46,17 @@ class ProgressReader {
     std::vector<PipelineProgress> all;
     for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
       if (pipeline.global() != (root == kGlobalRoot)) continue;
-      if (!checkpoints_.HasRun(pipeline) && !HasInput(lake_, pipeline)) {
+      if (checkpoints_.FingerprintOf(pipeline) == 0 && !HasInput(lake_, pipeline)) {
         all.push_back({pipeline.name, "no data"});
         continue;
       }
       const Progress progress = checkpoints_.ProgressOf(pipeline, root);
       const bool behind = progress.state == Progress::State::kFinished && ChangedSince(pipeline, progress.watermark);
-      static constexpr std::array kStates = {"not started", "loading", "corrupt cursor", "current"};
+      static constexpr std::array kStates = {"not started", "loading", "corrupt cursor", "current", "loading"};
       all.push_back({pipeline.name, behind ? "behind" : kStates[static_cast<int>(progress.state)], progress.watermark,
-                     behind || progress.state == Progress::State::kLoading ? now_ - progress.watermark : 0,
+                     behind || (progress.state != Progress::State::kFinished && progress.watermark != 0)
+                         ? now_ - progress.watermark
+                         : 0,
                      checkpoints_.LastErrorOf(pipeline)});
     }
     return all;
@@ -65,9 +66,7 @@ class ProgressReader {
   bool ChangedSince(const Pipeline& pipeline, Micros watermark) {
     const auto [known, is_new] = changed_.try_emplace({&pipeline, watermark});
     if (!is_new) return known->second;
-    std::set<std::string> tables = TablesReadBy(pipeline);
-    if (!pipeline.global()) tables.insert({kProjectPaths, kNamespacePaths});
-    return known->second = !lake_.CountArrivals(tables, {watermark}).empty();
+    return known->second = !lake_.CountArrivals(TablesReadBy(pipeline), {watermark}).empty();
   }
 
   Micros now_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "index/indexer.h"
+#include "index/jobs.h"
 #include "index/notes/action_index.h"
 #include "index/notes/unresolved.h"
 #include "ontology/graph_tables.h"
@@ -41,7 +41,7 @@ Drift MeasureDrift(const Database& lake, const Database& graph) {
 
 LakeGaps FindGaps(const Database& lake) {
   const LakeReader reader(lake);
-  std::set<std::string> wanted = {kEnrolments, kProjectPaths, kNamespacePaths};
+  std::set<std::string> wanted = {kEnrolments};
   for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) wanted.merge(TablesReadBy(pipeline));
   // weft's own sources make a table when they first have rows for it.
   const bool own = reader.Exists("weft_instance");

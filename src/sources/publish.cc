@@ -77,10 +77,8 @@ void RemoveDemo(const Database& lake, const Database& graph) {
   const auto empty = [](const Database& database, const std::string& table) {
     database.store.Execute({"TRUNCATE TABLE IF EXISTS {}", {database.Table(table)}});
   };
-  {
-    const Lease lease(graph);
-    for (const VersionedTable* table : GraphTables(Ontology::Builtin())) empty(graph, table->name);
-  }
+  const Lease lease(graph);
+  for (const VersionedTable* table : GraphTables(Ontology::Builtin())) empty(graph, table->name);
   // The mark goes last, so that a removal cut short is finished by the next import.
   for (const std::string& table : LakeTableNames()) {
     if (table != "weft_instance") empty(lake, table);

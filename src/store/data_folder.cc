@@ -8,7 +8,6 @@
 #include <fstream>
 
 #include "base/error.h"
-#include "store/lease.h"
 
 namespace weft {
 namespace {
@@ -47,14 +46,13 @@ DataFolder::DataFolder(const std::string& path) : path_(fs::absolute(path)) {
   if (error) CannotOpen(path, error);
   lock_ = open((path_ + kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (lock_ < 0) CannotOpen(path, {errno, std::generic_category()});
-  try {
-    WaitForTurn("the store at " + path, [&] { return flock(lock_, LOCK_EX | LOCK_NB) == 0; });
-  } catch (const Error&) {
-    close(lock_);
-    throw;
-  }
+}
+
+bool DataFolder::TryLock() const {
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0) return false;
   // Without a file of its own, the engine would load any config.xml in the working directory.
   std::ofstream(engine_config()) << kEngineConfig;
+  return true;
 }
 
 DataFolder::~DataFolder() { close(lock_); }

@@ -7,7 +7,7 @@ namespace weft {
 
 class DataFolder {
  public:
-  // Creates the folder if need be. Waits for another holder, then throws a kBusy Error.
+  // Creates the folder if need be.
   explicit DataFolder(const std::string& path);
   ~DataFolder();
   DataFolder(const DataFolder&) = delete;
@@ -15,6 +15,10 @@ class DataFolder {
 
   static bool Exists(const std::string& path);
 
+  // False while another process holds it.
+  [[nodiscard]] bool TryLock() const;
+
+  [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string engine_path() const { return path_ + "/clickhouse"; }
   [[nodiscard]] std::string engine_config() const { return path_ + "/clickhouse.xml"; }
 

@@ -10,7 +10,9 @@
 #include "base/log.h"
 #include "store/chdb.h"
 #include "store/data_folder.h"
+#include "store/lease.h"
 #include "store/pool.h"
+#include "store/shared_store.h"
 
 namespace weft {
 namespace {
@@ -152,7 +154,7 @@ class Answer : public ByteSource {
 
 class EmbeddedStore : public Store {
  public:
-  explicit EmbeddedStore(const std::string& folder) : folder_(folder) { connections_.Borrow(); }
+  explicit EmbeddedStore(std::unique_ptr<DataFolder> folder) : folder_(std::move(folder)) { connections_.Borrow(); }
 
   ~EmbeddedStore() override {
     try {
@@ -170,7 +172,7 @@ class EmbeddedStore : public Store {
 
   // Not streamed: the engine's chunks are each a whole document, and joined they are not one.
   void Render(const UserQuery& query, const TextSink& sink) override {
-    Connection own(folder_);
+    Connection own(*folder_);
     own.Run("SET final = 1");
     if (!query.database.empty()) own.Run("USE " + Quoted(query.database));
     sink(BytesOf(own.Run(query.text, query.format)));
@@ -212,12 +214,20 @@ class EmbeddedStore : public Store {
 
   std::atomic<bool> wrote_ = false;
   HiddenInput hidden_input_;
-  DataFolder folder_;
-  Pool<Connection> connections_{[this] { return std::make_unique<Connection>(folder_); }};
+  std::unique_ptr<DataFolder> folder_;
+  Pool<Connection> connections_{[this] { return std::make_unique<Connection>(*folder_); }};
 };
 
 }  // namespace
 
-std::unique_ptr<Store> OpenEmbeddedStore(const std::string& folder) { return std::make_unique<EmbeddedStore>(folder); }
+std::unique_ptr<Store> OpenEmbeddedStore(const std::string& path, Stay stay) {
+  auto folder = std::make_unique<DataFolder>(path);
+  const std::string absolute = folder->path();
+  std::unique_ptr<Store> store;
+  WaitForTurn("the store at " + path, [&] { return folder->TryLock() || (store = JoinSharedStore(absolute)); });
+  if (store) return store;
+  store = std::make_unique<EmbeddedStore>(std::move(folder));
+  return stay == Stay::kLong ? ShareStore(std::move(store), absolute) : std::move(store);
+}
 
 }  // namespace weft

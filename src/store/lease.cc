@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <set>
 #include <thread>
 
@@ -20,12 +20,10 @@
 namespace weft {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr std::chrono::seconds kPatience(15);
-constexpr std::chrono::seconds kTerm(30);
-constexpr std::chrono::seconds kRenewal(5);
+constexpr std::chrono::seconds kTerm(20);
+constexpr std::chrono::seconds kRenewal(4);
 constexpr std::string_view kPrefix = "weft_lease_";
+constexpr std::string_view kRenew = "ALTER TABLE {} MODIFY COMMENT '{}'";
 
 // Equal only for processes that can see each other's ids: the same boot and the same PID namespace.
 Id ProcessSpace() {
@@ -62,42 +60,52 @@ class OwnName {
   std::string text_ = std::string(kPrefix) + RandomName();
 };
 
+bool Excludes(std::string_view a, std::string_view b) {
+  return a == b || ((a.empty() || b.empty()) && !a.starts_with('+') && !b.starts_with('+'));
+}
+
+// Its name and comment, and the server's time.
+Sql SelectLeases(const Database& database) {
+  return {"SELECT name, comment, now64(6) FROM system.tables WHERE database = {} AND startsWith(name, '{}')",
+          {Sql::Value(database.name), kPrefix}};
+}
+
 }  // namespace
 
-void WaitForTurn(const std::string& subject, const std::function<bool()>& try_take) {
-  const auto deadline = Clock::now() + kPatience;
+void WaitForTurn(const std::string& subject, const std::function<bool()>& try_take, Clock::duration patience) {
+  const auto deadline = Clock::now() + patience;
   for (int attempt = 0; !try_take(); ++attempt) {
     if (Clock::now() > deadline) {
-      throw Error({.what = subject + " is busy",
-                   .cause = fmt::format("another weft command has held it for {} s", kPatience.count()),
-                   .fix = "let that command end, then run this one again",
-                   .kind = ErrorKind::kBusy});
+      throw Error(
+          {.what = subject + " is busy",
+           .cause = fmt::format("another weft command has held it for {} s", patience / std::chrono::seconds(1)),
+           .fix = "let that command end, then run this one again",
+           .kind = ErrorKind::kBusy});
     }
-    if (attempt == 10) Log("Waiting for another weft command to release " + subject);
+    if (attempt == 30 && patience == kPatience) Log("Waiting for another weft command to release " + subject);
     // Uneven, so that two contenders fall out of step.
     std::this_thread::sleep_for(std::chrono::milliseconds(20 + StableId(RandomName()) % 100));
   }
 }
 
-class Lease::Holder {
+class Lease::Holder : public ForwardingStore {
  public:
-  explicit Holder(Database database) : database_(std::move(database)) {
+  Holder(const Database& database, std::string scope, Clock::duration patience)
+      : ForwardingStore(database.store), database_(database), scope_(std::move(scope)) {
     database_.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database_.name));
-    WaitForTurn("the database " + database_.name, [&] { return TryTake(); });
-    // A writer that was killed or cut off can have left a statement running on the server.
-    database_.store.Execute(
-        {"KILL QUERY WHERE user = currentUser() AND http_user_agent = 'weft' AND startsWith(query, {}) SYNC",
-         {Sql::Value("INSERT INTO " + Quoted(database_.name) + ".")}});
+    try {
+      WaitForTurn("the database " + database_.name, [&] { return TryTake(); }, patience);
+      EndOrphanedInserts();
+    } catch (const Error&) {
+      Release();
+      throw;
+    }
     renewer_ = std::jthread([this](const std::stop_token& stop) { KeepRenewing(stop); });
   }
 
-  ~Holder() {
+  ~Holder() override {
     renewer_ = {};
-    try {
-      Drop(name_.text());
-    } catch (const Error& error) {
-      Trace(error.what());  // It expires by itself.
-    }
+    Release();
   }
 
   void Confirm() const {
@@ -107,26 +115,64 @@ class Lease::Holder {
                  .fix = "run the command again"});
   }
 
+ protected:
+  std::uint64_t Run(const Sql& statement) override {
+    Confirm();
+    return ForwardingStore::Run(statement.text().starts_with("INSERT") ? Sql("{}{}", {statement, Mark()}) : statement);
+  }
+
+  std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
+    Confirm();
+    return ForwardingStore::Write(insert + Mark(), std::move(first), rest);
+  }
+
  private:
+  [[nodiscard]] std::string Mark() const { return " /* " + name_.text() + " */"; }
+
   // Each contender makes its table and then looks for others, so two can both yield but never both win.
   bool TryTake() {
-    Stamp("CREATE TABLE {} (held Bool) ENGINE = Null COMMENT '{}'");
-    bool alone = true;
-    database_.store.ForEachRow(
-        {"SELECT name, comment, now64(6) FROM system.tables WHERE database = {} AND startsWith(name, '{}')",
-         {Sql::Value(database_.name), kPrefix}},
-        [&](const Row& row) {
-          if (row.View(0) == name_.text()) return;
-          if (IsAbandoned(row.Text(0), row.View(1), row.Int(2))) return Drop(row.Text(0));
-          alone = false;
-        });
-    if (!alone) Drop(name_.text());
+    Stamp(std::exchange(standing_, true) ? kRenew : "CREATE TABLE {} (held Bool) ENGINE = Null COMMENT '{}'");
+    bool alone = true, yields = false;
+    database_.store.ForEachRow(SelectLeases(database_), [&](const Row& row) {
+      if (row.View(0) == name_.text()) return;
+      std::vector<std::string_view> words = Split(row.View(1), ' ');
+      words.resize(4);
+      if (IsAbandoned(row.Text(0), words, row.Int(2))) return Drop(row.Text(0));
+      if (!Excludes(scope_, words[3])) return;
+      alone = false;
+      yields |= !scope_.empty() || words[3].empty();
+    });
+    if (yields) Drop(name_.text());
+    standing_ = !yields;
     return alone;
   }
 
-  [[nodiscard]] bool IsAbandoned(const std::string& name, std::string_view comment, Micros now) const {
-    std::vector<std::string_view> words = Split(comment, ' ');
-    words.resize(3);
+  // A writer that was killed or cut off can have left a statement running on the server.
+  void EndOrphanedInserts() {
+    std::map<std::string, std::string> leases;
+    database_.store.ForEachRow(
+        {"SELECT query_id, extract(query, '{}[0-9a-f]+') AS lease FROM system.processes WHERE user = currentUser() AND "
+         "startsWith(query, {}) AND (lease != '' OR ({} AND http_user_agent = 'weft'))",
+         {kPrefix, Sql::Value("INSERT INTO " + Quoted(database_.name) + "."), scope_.empty()}},
+        [&](const Row& row) { leases[row.Text(0)] = row.View(1); });
+    if (leases.empty()) return;
+    const std::vector<std::string> standing = database_.TableNames();
+    for (const auto& [query, lease] : leases) {
+      if (std::ranges::count(standing, lease) == 0)
+        database_.store.Execute({"KILL QUERY WHERE query_id = {} SYNC", {Sql::Value(query)}});
+    }
+  }
+
+  void Release() {
+    try {
+      if (standing_) Drop(name_.text());
+    } catch (const Error& error) {
+      Trace(error.what());  // It expires by itself.
+    }
+  }
+
+  [[nodiscard]] bool IsAbandoned(const std::string& name, const std::vector<std::string_view>& words,
+                                 Micros now) const {
     const auto number = [&](std::size_t i) { return ParseInteger(words[i]).value_or(0); };
     if (number(2) < now) return true;
     if (number(0) != space_) return false;
@@ -139,45 +185,49 @@ class Lease::Holder {
     const auto start = Clock::now();
     const Micros expiry = database_.store.Now() + kTerm.count() * kSecond;
     database_.store.Execute(
-        {statement, {database_.Table(name_.text()), fmt::format("{} {} {}", space_, getpid(), expiry)}});
+        {statement, {database_.Table(name_.text()), fmt::format("{} {} {} {}", space_, getpid(), expiry, scope_)}});
     held_until_ = start + kTerm;
   }
 
   void KeepRenewing(const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any timer;
-    while (!timer.wait_for(lock, stop, kRenewal, [&] { return stop.stop_requested(); })) {
+    while (Pause(stop, kRenewal)) {
       if (Clock::now() >= held_until_.load()) return;
       try {
-        Stamp("ALTER TABLE {} MODIFY COMMENT '{}'");
+        Stamp(kRenew);
       } catch (const Error& error) {
         Trace(error.what());  // Confirm() reports it if it lasts.
       }
     }
   }
 
-  void Drop(const std::string& table) { database_.store.Execute("DROP TABLE IF EXISTS " + database_.Table(table)); }
+  void Drop(const std::string& table) {
+    database_.store.Execute({"DROP TABLE IF EXISTS {} SYNC", {database_.Table(table)}});
+  }
 
   Database database_;
+  std::string scope_;
   OwnName name_;
+  bool standing_ = false;
   Id space_ = ProcessSpace();
   std::atomic<Clock::time_point> held_until_;
   std::jthread renewer_;
 };
 
-Lease::Lease(const Database& database)
-    : holder_(database.store.shared() ? std::make_unique<Holder>(database) : nullptr) {}
+Lease::Lease(const Database& database, const std::string& scope, Clock::duration patience)
+    : database_(database),
+      holder_(database.store.shared() ? std::make_unique<Holder>(database, scope, patience) : nullptr) {}
 
 Lease::~Lease() = default;
 
 bool Lease::IsHeld(const Database& database) {
-  return std::ranges::any_of(database.TableNames(),
-                             [](const std::string& table) { return table.starts_with(kPrefix); });
+  return database.store.SelectInt(
+             {"SELECT count() FROM ({}) WHERE position(comment, '+') = 0", {SelectLeases(database)}}) > 0;
 }
 
 void Lease::Confirm() const {
   if (holder_) holder_->Confirm();
 }
+
+Database Lease::database() const { return {holder_ ? *holder_ : database_.store, database_.name}; }
 
 }  // namespace weft

@@ -37,9 +37,17 @@ void Sql::Append(const Sql& part) {
 
 Sql Sql::Bind(std::string structure, std::string data) {
   static std::atomic<std::uint64_t> count = 0;
-  const std::string name = "_bound" + std::to_string(++count);
+  // Processes that share an embedded store share its connections' temporary tables.
+  static const std::string prefix = "_bound" + RandomName().substr(0, 8) + "_";
+  const std::string name = prefix + std::to_string(++count);
   Sql sql(structure.empty() ? "{" + name + ":String}" : name);
   sql.bindings_.push_back(std::make_shared<Binding>(Binding{name, std::move(structure), std::move(data)}));
+  return sql;
+}
+
+Sql Sql::Received(std::string text, std::vector<Binding> bindings) {
+  Sql sql(std::move(text));
+  for (Binding& binding : bindings) sql.bindings_.push_back(std::make_shared<Binding>(std::move(binding)));
   return sql;
 }
 

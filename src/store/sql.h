@@ -33,6 +33,9 @@ class Sql {
   // Puts `parts` in the places marked `{}`, or `{0}` to `{9}`.
   Sql(std::string_view format, std::initializer_list<Sql> parts);
 
+  // One that another process made.
+  static Sql Received(std::string text, std::vector<Binding> bindings);
+
   // A String of any size.
   static Sql Value(std::string_view text);
   static Sql Time(Micros time);

@@ -48,10 +48,34 @@ class Store {
   virtual void Render(const UserQuery& query, const TextSink& sink) = 0;
   // Whether other processes can use this store at the same time.
   [[nodiscard]] virtual bool shared() const = 0;
+  // The same for two stores that reach one ClickHouse by the same route.
+  [[nodiscard]] virtual const Store* engine() const { return this; }
 
  protected:
+  friend class ForwardingStore;
+
   virtual std::uint64_t Run(const Sql& statement) = 0;
   virtual std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) = 0;
+};
+
+// Passes everything on to another store. A subclass overrides what it wants to see.
+class ForwardingStore : public Store {
+ public:
+  explicit ForwardingStore(Store& inner) : inner_(inner) {}
+
+  std::unique_ptr<ByteSource> Select(const Sql& select) override { return inner_.Select(select); }
+  void Render(const UserQuery& query, const TextSink& sink) override { inner_.Render(query, sink); }
+  [[nodiscard]] bool shared() const override { return inner_.shared(); }
+  [[nodiscard]] const Store* engine() const override { return inner_.engine(); }
+
+ protected:
+  std::uint64_t Run(const Sql& statement) override { return inner_.Run(statement); }
+  std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
+    return inner_.Write(insert, std::move(first), rest);
+  }
+
+ private:
+  Store& inner_;
 };
 
 // A database in a store.

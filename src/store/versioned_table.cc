@@ -7,7 +7,6 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "store/staging.h"
 
 namespace weft {
 namespace {
@@ -30,7 +29,8 @@ std::string Definition(const Database& database, const VersionedTable& table) {
 
 // A tombstone counts: a row that comes back must outrank it.
 bool HoldsAny(const Database& database, const VersionedTable& table, const Sql& scope) {
-  return database.store.SelectInt({"SELECT 1 FROM {} PREWHERE {} LIMIT 1", {database.Table(table.name), scope}}) != 0;
+  return scope.text() != "false" &&
+         database.store.SelectInt({"SELECT 1 FROM {} PREWHERE {} LIMIT 1", {database.Table(table.name), scope}}) != 0;
 }
 
 // Both sides of a comparison must hash the same types.
@@ -42,24 +42,38 @@ Sql Typed(const VersionedTable& table, const Sql& select) {
   return {"SELECT {} FROM ({}) AS _row", {Sql::Join(casts, ", "), select}};
 }
 
-// The wanted rows stream past a hash table of the stored keys, which holds no other column.
-std::uint64_t WriteDifference(const Database& database, const VersionedTable& table, const Sql& scope, const Sql& typed,
-                              const Review& review) {
+Sql HashOfValues(const VersionedTable& table) {
   Columns values;
   for (const ColumnSpec& column : table.columns) {
     if (std::ranges::find(table.sort_key, column.name) == table.sort_key.end()) values.push_back(column);
   }
-  const Sql hash = values.empty() ? "1" : Sql("bitOr(sipHash64(tuple({})), 1)", {ColumnNames(values)});
-  const std::string key = Join(table.sort_key);
-  // At equal versions the engine keeps the later insert. A hash of 0 stands for "not live" on either side.
-  const Sql stored(
-      "SELECT {0}, argMax(if({1}, 0, {2}), ({3}, _block_number)) AS _stored, max({3}) AS _newest "
+  return values.empty() ? "1" : Sql("bitOr(sipHash64(tuple({})), 1)", {ColumnNames(values)});
+}
+
+// At equal versions the engine keeps the later insert. A hash of 0 stands for "not live" on either side.
+Sql SelectStored(const Database& database, const VersionedTable& table, const Sql& scope) {
+  return {
+      "SELECT {0}, toUInt64(argMax(if({1}, 0, {2}), ({3}, _block_number))) AS _stored, max({3}) AS _newest "
       "FROM {4} PREWHERE {5} GROUP BY {0}",
-      {key, table.deleted, hash, table.version, database.Table(table.name), scope});
+      {Join(table.sort_key), table.deleted, HashOfValues(table), table.version, database.Table(table.name), scope}};
+}
+
+Columns StoredColumns(const VersionedTable& table) {
+  Columns columns;
+  for (const std::string& name : table.sort_key)
+    columns.push_back(*std::ranges::find(table.columns, name, &ColumnSpec::name));
+  columns.push_back({"_stored", "UInt64"});
+  columns.push_back({"_newest", "DateTime64(6, 'UTC')"});
+  return columns;
+}
+
+// The wanted rows stream past a hash table of the stored keys, which holds no other column.
+std::uint64_t WriteDifference(const Database& database, const VersionedTable& table, const Sql& stored,
+                              const Sql& typed, const Review& review) {
   const Sql differing(
       "(SELECT * FROM (SELECT *, materialize({}) AS _wanted FROM ({})) AS _new FULL JOIN ({}) AS _old USING ({}) "
       "WHERE _wanted != _stored SETTINGS query_plan_join_swap_table = 'false')",
-      {hash, typed, stored, key});
+      {HashOfValues(table), typed, stored, Join(table.sort_key)});
   if (review) {
     review(differing);
     return 0;
@@ -68,6 +82,26 @@ std::uint64_t WriteDifference(const Database& database, const VersionedTable& ta
       {"INSERT INTO {0} ({1}, {2}, {3}) SELECT {1}, greatest(now64(6), addMicroseconds(_newest, 1)), _wanted = 0 FROM "
        "{4}",
        {database.Table(table.name), ColumnNames(table.columns), table.version, table.deleted, differing}});
+}
+
+// `stored` is empty where nothing is.
+std::uint64_t WriteBlocks(const Database& database, const VersionedTable& table, const Sql& stored,
+                          const std::vector<BlockSource>& sources, const Review& review) {
+  if (stored.empty()) {
+    std::atomic<std::uint64_t> written = 0;
+    std::vector<std::function<void()>> inserts;
+    for (const BlockSource& blocks : sources) {
+      inserts.emplace_back(
+          [&] { written += database.store.Insert(database.Table(table.name), table.columns, blocks); });
+    }
+    RunTogether(inserts);
+    return written;
+  }
+  Staging staging(database, table.columns);
+  for (const BlockSource& blocks : sources) {
+    for (std::string block; !(block = blocks()).empty();) staging.Add(block);
+  }
+  return WriteDifference(database, table, stored, {"SELECT * FROM {}", {staging.Rows()}}, review);
 }
 
 }  // namespace
@@ -97,7 +131,7 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
                         const Sql& select, const Review& review) {
   if (select.empty()) return Reconcile(database, table, scope, {}, review);
   const Sql typed = Typed(table, select);
-  if (&source != &database.store) {
+  if (source.engine() != database.store.engine()) {
     // A sort emits blocks of a fixed number of rows however wide, and a row can have a megabyte.
     const std::unique_ptr<ByteSource> answer = source.Select(typed.InBlocksOf(1024));
     BlockReader reader(*answer);
@@ -107,27 +141,34 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
     };
     return Reconcile(database, table, scope, {piped}, review);
   }
-  if (review || HoldsAny(database, table, scope)) return WriteDifference(database, table, scope, typed, review);
-  return source.Execute({"INSERT INTO {} ({}) {}", {database.Table(table.name), ColumnNames(table.columns), typed}});
+  if (review || HoldsAny(database, table, scope))
+    return WriteDifference(database, table, SelectStored(database, table, scope), typed, review);
+  return database.store.Execute(
+      {"INSERT INTO {} ({}) {}", {database.Table(table.name), ColumnNames(table.columns), typed}});
 }
 
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope,
                         const std::vector<BlockSource>& sources, const Review& review) {
-  if (!review && !HoldsAny(database, table, scope)) {
-    std::atomic<std::uint64_t> written = 0;
-    std::vector<std::function<void()>> inserts;
-    for (const BlockSource& blocks : sources) {
-      inserts.emplace_back(
-          [&] { written += database.store.Insert(database.Table(table.name), table.columns, blocks); });
+  const bool compares = review || HoldsAny(database, table, scope);
+  return WriteBlocks(database, table, compares ? SelectStored(database, table, scope) : Sql(), sources, review);
+}
+
+StoredKeys::StoredKeys(const Database& database, const VersionedTable& table, const Sql& scope,
+                       const std::function<void(const Row&)>& visit)
+    : database_(database), table_(table), keys_(database, StoredColumns(table)) {
+  database.store.ForEachBlock(SelectStored(database, table, scope), [&](const Block& block) {
+    if (block.rows == 0) return;
+    empty_ = false;
+    keys_.Add(block.bytes);
+    for (std::size_t row = 0; row < block.rows; ++row) {
+      if (block[table.sort_key.size()].Int(row) != 0) visit({block, row});
     }
-    RunTogether(inserts);
-    return written;
-  }
-  Staging staging(database, table.columns);
-  for (const BlockSource& blocks : sources) {
-    for (std::string block; !(block = blocks()).empty();) staging.Add(block);
-  }
-  return WriteDifference(database, table, scope, {"SELECT * FROM {}", {staging.Rows()}}, review);
+  });
+}
+
+std::uint64_t StoredKeys::Reconcile(const Sql& scope, const std::vector<BlockSource>& sources, const Review& review) {
+  const Sql stored("SELECT * FROM {} WHERE {}", {keys_.Rows(), scope});
+  return WriteBlocks(database_, table_, empty_ && !review ? Sql() : stored, sources, review);
 }
 
 Sql LiveRows(const Database& database, const VersionedTable& table, const Sql& scope) {

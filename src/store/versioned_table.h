@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "store/store.h"
+#include "store/staging.h"
 
 namespace weft {
 
@@ -34,6 +34,25 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
 // The blocks have exactly the table's columns. Several sources are read at the same time.
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope,
                         const std::vector<BlockSource>& sources, const Review& review = nullptr);
+
+// The keys that a table holds within a scope, read once to serve both a caller and the Reconcile that follows.
+class StoredKeys {
+ public:
+  // Visits the columns of each live row's sort key.
+  StoredKeys(const Database& database, const VersionedTable& table, const Sql& scope,
+             const std::function<void(const Row&)>& visit);
+
+  // As Reconcile, for those of the keys that meet `scope` too. Nothing may have written them since.
+  std::uint64_t Reconcile(const Sql& scope, const std::vector<BlockSource>& sources, const Review& review);
+
+  [[nodiscard]] const VersionedTable& table() const { return table_; }
+
+ private:
+  Database database_;
+  const VersionedTable& table_;
+  Staging keys_;
+  bool empty_ = true;
+};
 
 // For FROM: the live rows that meet `scope`, a condition on the sort key.
 Sql LiveRows(const Database& database, const VersionedTable& table, const Sql& scope = "true");

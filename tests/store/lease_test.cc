@@ -26,6 +26,24 @@ TEST(Lease, HoldersTakeTurnsAndLeaveNothing) {
   EXPECT_THAT(database.TableNames(), testing::IsEmpty());
 }
 
+TEST(Lease, ScopesExcludeThemselvesAndAWaitingWholeGoesFirst) {
+  const TempDatabase database(SharedServer().store());
+  const auto free = [&](const char* scope) {
+    return ErrorOf([&] { const Lease lease(database, scope, {}); }) == "no error";
+  };
+  std::optional<Lease> job(std::in_place, database, "Job");
+  EXPECT_FALSE(free("Job"));
+  EXPECT_FALSE(free(""));
+  EXPECT_TRUE(free("Job.1.0"));
+  RunTogether({[&] { const Lease whole(database); },
+               [&] {
+                 EXPECT_TRUE(Eventually([&] { return !free("Stage"); }, 10));
+                 EXPECT_TRUE(free("+apart"));
+                 job.reset();
+               }});
+  EXPECT_THAT(database.TableNames(), testing::IsEmpty());
+}
+
 TEST(Lease, OneThatExpiredOrWhoseHolderIsGoneIsTakenOver) {
   const TempDatabase database(SharedServer().store());
   std::string this_host;

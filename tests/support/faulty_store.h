@@ -8,7 +8,7 @@
 
 namespace weft {
 
-class FaultyStore : public Store {
+class FaultyStore : public ForwardingStore {
  public:
   struct Fault {
     int call = 0;               // The first to fail, counting from 0.
@@ -18,25 +18,20 @@ class FaultyStore : public Store {
     std::string only_with;  // Counts only the statements that hold this text.
   };
 
-  FaultyStore(Store& inner, Fault fault) : inner_(inner), fault_(std::move(fault)) {}
+  FaultyStore(Store& inner, Fault fault) : ForwardingStore(inner), fault_(std::move(fault)) {}
 
   [[nodiscard]] int calls() const { return calls_; }
 
   std::unique_ptr<ByteSource> Select(const Sql& select) override {
-    return Call(select.text(), [&] { return inner_.Select(select); });
+    return Call(select.text(), [&] { return ForwardingStore::Select(select); });
   }
-  void Render(const UserQuery& query, const TextSink& sink) override { inner_.Render(query, sink); }
-  [[nodiscard]] bool shared() const override { return inner_.shared(); }
 
  protected:
   std::uint64_t Run(const Sql& statement) override {
-    return Call(statement.text(), [&] { return inner_.Execute(statement); });
+    return Call(statement.text(), [&] { return ForwardingStore::Run(statement); });
   }
   std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
-    struct Opened : Store {
-      using Store::Write;
-    };
-    return Call(insert, [&] { return (inner_.*&Opened::Write)(insert, first, rest); });
+    return Call(insert, [&] { return ForwardingStore::Write(insert, first, rest); });
   }
 
  private:
@@ -49,7 +44,6 @@ class FaultyStore : public Store {
     throw Error({.what = "an injected fault", .may_pass = fault_.may_pass});
   }
 
-  Store& inner_;
   Fault fault_;
   std::atomic<int> calls_ = 0;
 };

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -59,6 +60,22 @@ Process::~Process() {
   if (id_ <= 0) return;
   kill(id_, SIGKILL);
   waitpid(id_, nullptr, 0);
+}
+
+void Process::Signal(int signal) const { kill(id_, signal); }
+
+long Process::ResidentKib() const {
+  long size = 0, resident = 0;
+  std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> size >> resident;
+  return resident * (getpagesize() / 1024);
+}
+
+bool Eventually(const std::function<bool()>& holds, int seconds) {
+  for (const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds); !holds();
+       usleep(100'000)) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+  }
+  return true;
 }
 
 Outcome Process::Wait() {

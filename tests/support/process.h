@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -44,10 +45,17 @@ class Process {
   ~Process();
 
   Outcome Wait();
+  void Signal(int signal) const;
+  // What it has written to standard error so far.
+  [[nodiscard]] std::string Errors() const { return ReadFile(streams_ / "err"); }
+  [[nodiscard]] long ResidentKib() const;
 
  private:
   TempFolder streams_;
   pid_t id_;
 };
+
+// Whether `holds` came true within that time.
+bool Eventually(const std::function<bool()>& holds, int seconds = 60);
 
 }  // namespace weft

@@ -32,7 +32,10 @@ class Finder {
   // A note, its action or a node's side row changed.
   void FollowEvidence() {
     // Comments count too, since a system note's tombstone need not say that it was one.
-    const Ids notes = Union(changes_.ArrivedIds(kNotes), changes_.Values(kNoteMetadata, "note_id"));
+    if (changes_.Touches(kNotes)) Merge(owners_, OwnersOfNotes(pass_, changes_.Arrived(kNotes)));
+    // A note never moves to another item, so only one that came without its own live row needs looking up.
+    const Ids notes = Union(changes_.ArrivedIds(kNotes, "_siphon_deleted"),
+                            Difference(changes_.Values(kNoteMetadata, "note_id"), changes_.ArrivedIds(kNotes)));
     if (!notes.empty())
       Merge(owners_,
             OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE {})", {pass_.lake.Versions(kNotes), Sql::In("id", notes)}}));
@@ -113,7 +116,7 @@ class Finder {
 
     NodeSets there = OwnersIn(pass_, pipeline_, places);
     std::vector<Id> families;
-    for (const auto& [family, id] : stored_.Commits({"project_id IN {}", {Sql::Set(places)}}))
+    for (const auto& [family, id] : stored_.Commits({"project_id IN {}", {Sql::Set(places)}}).families_and_ids)
       families.push_back(family);
     Merge(there, *pipeline_.node, ToIds(std::move(families)));
     Merge(owners_, there);

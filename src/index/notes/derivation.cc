@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "index/instruments.h"
 #include "ontology/commit_id.h"
 #include "ontology/graph_tables.h"
 #include "store/block_writer.h"
@@ -90,6 +91,7 @@ void Derivation::ReportUnfitting(const CommitSet::Exception& spelling) {
 }
 
 void Derivation::Finish() {
+  const Timer timer(kTransformDuration);
   const NodeType& item = pass_.ontology.Node("WorkItem");
   const EdgeType& related = *FindType("RELATED_TO", item, item);
   for (const Histories::Relation& relation : histories_.Relations(pass_.places)) {

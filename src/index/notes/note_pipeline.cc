@@ -9,6 +9,7 @@
 #include "index/notes/evidence_reader.h"
 #include "ontology/definition.h"
 #include "ontology/graph_tables.h"
+#include "store/lease.h"
 
 namespace weft {
 namespace {
@@ -41,6 +42,18 @@ Ids Reshaped(const IdPairs& before, const IdPairs& after) {
 
 }  // namespace
 
+// What the lake says of some owners.
+struct NotePipeline::Reading {
+  Reading(NotePipeline& in, NodeSets of)
+      : owners(std::move(of)),
+        derived(in.pass_, in.pipeline_, &owners),
+        reader(in.pass_, in.pipeline_, in.options_, *in.directory_, derived, in.drift_) {}
+
+  NodeSets owners;
+  Derivation derived;
+  EvidenceReader reader;
+};
+
 NotePipeline::NotePipeline(const Pass& pass, const Pipeline& pipeline, GraphWriter& writer, const NoteOptions& options,
                            const Paging& paging, NoteDrift& drift)
     : pass_(pass),
@@ -67,22 +80,41 @@ std::set<OwnerLink> NotePipeline::Links() const {
   return links;
 }
 
+// Commits and relations depend on the rows of several owners, so workers take turns from reading the graph to writing
+// it.
+std::unique_ptr<Lease> NotePipeline::TakeSharedRows() {
+  auto lease = pass_.beside_others
+                   ? std::make_unique<Lease>(pass_.graph, "+" + pipeline_.name, std::chrono::minutes(10))
+                   : nullptr;
+  stored_->LoadTwins();
+  return lease;
+}
+
 void NotePipeline::Rebuild(const Range& range) {
   const auto fits = [&](const std::string& table) {
     return pass_.lake.Size(table) <= static_cast<std::uint64_t>(paging_.batch_size);
   };
-  if (!range.everything || !std::ranges::all_of(NoteSources(pipeline_), fits)) {
-    stored_->LoadTwins();
-    return DeriveInBatches(OwnersAt(range.places, range.paths));
+  if (range.everything && std::ranges::all_of(NoteSources(pipeline_), fits)) {
+    const auto turn = pass_.beside_others ? TakeSharedRows() : nullptr;
+    Derivation derived(pass_, pipeline_, nullptr);
+    EvidenceReader(pass_, pipeline_, options_, *directory_, derived, drift_).Read(nullptr);
+    derived.Finish();
+    return Write(derived, nullptr, nullptr, nullptr);
   }
-  Derivation derived(pass_, pipeline_, nullptr);
-  EvidenceReader(pass_, pipeline_, options_, *directory_, derived, drift_).Read(nullptr);
-  derived.Finish();
-  Write(derived, nullptr, "true");
+  stored_->LoadTwins();
+  const NodeSets owners = OwnersAt(range.places, range.paths);
+  if (!pass_.beside_others) return DeriveInBatches(owners);
+  // What changes between reading and this worker's turn is after the load's watermark, and is followed later.
+  for (const NodeSets& batch : InBatches(owners)) {
+    read_ahead_ = std::make_unique<Reading>(*this, batch);
+    read_ahead_->reader.Read(&read_ahead_->owners);
+    const auto turn = TakeSharedRows();
+    DeriveInBatches(batch);
+  }
 }
 
 void NotePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
-  stored_->LoadTwins();
+  const auto turn = TakeSharedRows();
   Merge(owners, AffectedOwners(pass_, pipeline_, *directory_, *stored_, changes));
   if (roots != pass_.enabled && !owners.empty()) {
     // Frozen owners stay: their stored edges lead to Commits that may have lost their last support.
@@ -100,20 +132,26 @@ NodeSets NotePipeline::OwnersAt(const Ids& places, const Sql& paths) const {
   return owners;
 }
 
+std::vector<NodeSets> NotePipeline::InBatches(const NodeSets& owners) const {
+  // An item has about this many notes, and any other owner next to none.
+  constexpr std::uint64_t kNotesPerItem = 10;
+  std::uint64_t rows = 0;
+  for (const auto& [type, ids] : owners) rows += ids.size() * (IsNumbered(*type) ? kNotesPerItem : 1);
+  std::vector<NodeSets> batches(DivideUp(rows, paging_.batch_size));
+  for (Id batch = 0; batch < std::ssize(batches); ++batch) {
+    for (const auto& [type, ids] : owners) {
+      const auto cut = [&, &all = ids](Id i) { return all.begin() + std::ssize(all) * i / std::ssize(batches); };
+      Merge(batches[batch], *type, Ids(cut(batch), cut(batch + 1)));
+    }
+  }
+  return batches;
+}
+
 void NotePipeline::DeriveInBatches(NodeSets owners) {
   const bool writing = !writer_.only_compares();
   if (writing) Merge(owners, stored_->Interrupted());
   if (owners.empty()) return;
-  // An item has about this many notes, and a Commit next to none.
-  constexpr std::uint64_t kNotesPerItem = 10;
-  const std::size_t commits = IdsOf(owners, *pipeline_.node).size();
-  const std::size_t batches = DivideUp((CountNodes(owners) - commits) * kNotesPerItem + commits, paging_.batch_size);
-  for (std::size_t batch = 0; batch < batches; ++batch) {
-    NodeSets next;
-    for (const auto& [type, ids] : owners) {
-      const auto cut = [&, &all = ids](std::size_t i) { return all.begin() + std::ssize(all) * Id(i) / Id(batches); };
-      Merge(next, *type, Ids(cut(batch), cut(batch + 1)));
-    }
+  for (NodeSets& next : InBatches(owners)) {
     for (NodeSets done; !next.empty();) {
       next = stored_->WithFamilies(std::move(next));
       Merge(done, next);
@@ -129,10 +167,16 @@ void NotePipeline::DeriveInBatches(NodeSets owners) {
 NodeSets NotePipeline::Derive(const NodeSets& owners) {
   const NodeType& commit = *pipeline_.node;
   const NodeType& item = pass_.ontology.Node("WorkItem");
-  Derivation derived(pass_, pipeline_, &owners);
-  EvidenceReader reader(pass_, pipeline_, options_, *directory_, derived, drift_);
+  std::unique_ptr<Reading> reading = std::move(read_ahead_);
+  const bool is_read = reading && reading->owners == owners;
+  if (!is_read) reading = std::make_unique<Reading>(*this, owners);
+  Derivation& derived = reading->derived;
+  EvidenceReader& reader = reading->reader;
   StoredRows::Named named;
-  RunTogether({[&] { reader.Read(&owners); }, [&] { named = stored_->NamedBy(owners); }});
+  const auto read = [&] {
+    if (!is_read) reader.Read(&owners);
+  };
+  RunTogether({read, [&] { named = stored_->NamedBy(owners); }});
   NodeSets involved = owners;
   Merge(involved, commit, Union(named.families, derived.commits().Families()));
   const Ids families = IdsOf(involved, commit);
@@ -144,24 +188,29 @@ NodeSets NotePipeline::Derive(const NodeSets& owners) {
   derived.Finish();
 
   const IdPairs wanted = derived.commits().FamiliesAndIds();
-  stored_->LearnTwins(wanted);
-  const Sql commits = stored_->CommitsOf(families);
-  const Ids reshaped = Reshaped(stored_->Commits(Sql::All({commits, UnderRoots(pass_.enabled)})), wanted);
+  // A crash can have left edges to a twin that only now is known to be one.
+  if (stored_->LearnTwins(wanted)) named.edges.reset();
+  const StoredRows::Found commits =
+      stored_->Commits(Sql::All({stored_->CommitsOf(families), UnderRoots(pass_.enabled)}));
+  const Ids reshaped = Reshaped(commits.families_and_ids, wanted);
   if (!writer_.only_compares()) stored_->BeginWrites(involved);
-  Write(derived, &owners, commits);
+  Write(derived, &owners, named.edges.get(), commits.keys.get());
   NodeSets stale = OwnersTiedTo(reshaped, ties);
   Merge(stale, commit, Intersection(reshaped, derived.NotedFamilies()));
   Merge(stale, item, EndsOf(Lost(named.relations, derived.histories().RelatedPairs())));
   return stale;
 }
 
-void NotePipeline::Write(Derivation& derived, const NodeSets* owners, const Sql& commits) {
-  const auto write = [&](const VersionedTable& table, const Sql& scope, const std::vector<BlockSource>& rows) {
+// `edges` and `commits` are those that the derivation decides, where they have been read already.
+void NotePipeline::Write(Derivation& derived, const NodeSets* owners, StoredKeys* edges, StoredKeys* commits) {
+  const auto write = [&](const VersionedTable& table, const Sql& scope, const std::vector<BlockSource>& rows,
+                         StoredKeys* stored = nullptr) {
+    if (stored != nullptr) return writer_.Apply(*stored, UnderRoots(pass_.enabled), rows);
     writer_.Apply(table, Sql::All({scope, UnderRoots(pass_.enabled)}), rows);
   };
   RunTogether({
-      [&] { write(EdgeTable(), stored_->EdgesOf(owners), derived.edges().Blocks(1)); },
-      [&] { write(pipeline_.node->table, commits, {derived.commits().Blocks()}); },
+      [&] { write(EdgeTable(), stored_->EdgesOf(owners), derived.edges().Blocks(1), edges); },
+      [&] { write(pipeline_.node->table, "true", {derived.commits().Blocks()}, commits); },
       [&] {
         write(UnresolvedTable(), stored_->UnresolvedOf(owners), {UnresolvedBlocks(derived.unresolved(), pass_.places)});
         write(EndedRelationTable(), stored_->EndedOf(owners), {derived.EndedRelationBlocks()});

@@ -13,6 +13,7 @@ namespace weft {
 
 class Derivation;
 class Directory;
+class Lease;
 class StoredRows;
 
 // Each step also writes the Commits and relations that its owners share with others, in any enabled root.
@@ -28,10 +29,14 @@ class NotePipeline : public PipelineRun {
   void Update(Changes& changes, NodeSets owners, const Ids& roots) override;
 
  private:
+  struct Reading;
+
   [[nodiscard]] NodeSets OwnersAt(const Ids& places, const Sql& paths) const;
+  [[nodiscard]] std::vector<NodeSets> InBatches(const NodeSets& owners) const;
+  [[nodiscard]] std::unique_ptr<Lease> TakeSharedRows();
   void DeriveInBatches(NodeSets owners);
   NodeSets Derive(const NodeSets& owners);
-  void Write(Derivation& derived, const NodeSets* owners, const Sql& commits);
+  void Write(Derivation& derived, const NodeSets* owners, StoredKeys* edges, StoredKeys* commits);
 
   const Pass& pass_;
   const Pipeline& pipeline_;
@@ -41,6 +46,7 @@ class NotePipeline : public PipelineRun {
   NoteDrift& drift_;
   std::unique_ptr<Directory> directory_;
   std::unique_ptr<StoredRows> stored_;
+  std::unique_ptr<Reading> read_ahead_;
 };
 
 std::set<std::string> NoteSources(const Pipeline& pipeline);

@@ -15,10 +15,12 @@ void StoredRows::LoadTwins() {
   });
 }
 
-void StoredRows::LearnTwins(const IdPairs& families_and_ids) {
+bool StoredRows::LearnTwins(const IdPairs& families_and_ids) {
+  const std::size_t before = family_of_twin_.size();
   for (const auto& [family, id] : families_and_ids) {
     if (id >= kFirstTwinId) family_of_twin_[id] = family;
   }
+  return family_of_twin_.size() > before;
 }
 
 NodeSets StoredRows::WithFamilies(NodeSets owners) const {
@@ -87,27 +89,27 @@ StoredRows::Matchers StoredRows::MatchersOf(const NodeSets& nodes) const {
 Sql StoredRows::EdgesTouching(const NodeSets& nodes, bool as_owner) const {
   const Matchers matchers = MatchersOf(nodes);
   // Each set is tested once a column, however many types of edge share it.
-  std::map<std::pair<const NodeType*, std::string>, std::vector<Sql>> types_by_end;
+  std::map<std::pair<const NodeType*, std::string>, std::vector<const EdgeType*>> types_by_end;
   for (const EdgeType* type : pipeline_.edges) {
-    if (as_owner || type->is_relation())
-      types_by_end[{&type->owner(), type->owner_column()}].push_back(IsOfType(*type));
-    if (!as_owner || type->is_relation())
-      types_by_end[{&type->other(), type->other_column()}].push_back(IsOfType(*type));
+    if (as_owner || type->is_relation()) types_by_end[{&type->owner(), type->owner_column()}].push_back(type);
+    if (!as_owner || type->is_relation()) types_by_end[{&type->other(), type->other_column()}].push_back(type);
   }
   std::vector<Sql> touching;
+  std::vector<const EdgeType*> all_types;
   std::map<std::pair<bool, std::string>, Ids> ids_by_column;
   for (const auto& [end, types] : types_by_end) {
     const auto& [type, column] = end;
     if (!matchers.contains(type)) continue;
-    touching.push_back(Sql::All({matchers.at(type)(column), Sql::Any(types)}));
+    touching.push_back(Sql::All({matchers.at(type)(column), IsOfTypes(types)}));
+    all_types.insert(all_types.end(), types.begin(), types.end());
     Ids& ids = ids_by_column[{type->is_commit(), column}];
     ids = Union(ids, WithTwins(*type, nodes.at(type)));
   }
-  // The engine tests the first condition on every edge, and the second only on those that pass.
+  // The engine tests each condition only on the edges that pass those before it.
   std::vector<Sql> candidates;
   for (const auto& [end, ids] : ids_by_column)
     candidates.push_back(Sql::In(end.first ? FamilySql(end.second) : end.second, ids));
-  return Sql::All({Sql::Any(candidates), Sql::Any(touching)});
+  return Sql::All({IsOfKinds(all_types), Sql::Any(candidates), Sql::Any(touching)});
 }
 
 Sql StoredRows::EdgesOf(const NodeSets* owners) const {
@@ -133,14 +135,12 @@ Sql StoredRows::CommitsOf(const Ids& families) const {
   return MatchersOf({{pipeline_.node, families}}).at(pipeline_.node)("id");
 }
 
-void StoredRows::ForEachEdge(const Sql& condition, const EdgeVisitor& visit) const {
-  const Sql select("SELECT relationship_kind, source_kind, target_kind, source_id, target_id FROM {}",
-                   {LiveRows(pass_.graph, EdgeTable(), condition)});
-  pass_.graph.store.ForEachRow(select, [&](const Row& row) {
+std::unique_ptr<StoredKeys> StoredRows::ForEachEdge(const Sql& condition, const EdgeVisitor& visit) const {
+  return std::make_unique<StoredKeys>(pass_.graph, EdgeTable(), condition, [&](const Row& row) {
     const EdgeType& type = **std::ranges::find_if(pipeline_.edges, [&](const EdgeType* t) {
-      return t->kind == row.View(0) && t->from->name == row.View(1) && t->to->name == row.View(2);
+      return t->kind == row.View(1) && t->from->name == row.View(4) && t->to->name == row.View(5);
     });
-    const auto [owner, other] = type.owned_by_source ? std::pair(3, 4) : std::pair(4, 3);
+    const auto [owner, other] = type.owned_by_source ? std::pair(2, 3) : std::pair(3, 2);
     visit(type, KeyOf(type.owner(), row.Int(owner)), KeyOf(type.other(), row.Int(other)));
   });
 }
@@ -177,13 +177,13 @@ void StoredRows::AddEnded(const Sql& condition, NodeSets& items) const {
 StoredRows::Named StoredRows::NamedBy(const NodeSets& owners) const {
   IdPairs relations = Ended(EndedOf(&owners));
   std::vector<Id> families;
-  ForEachEdge(EdgesOf(&owners), [&](const EdgeType& type, Id owner, Id other) {
+  auto edges = ForEachEdge(EdgesOf(&owners), [&](const EdgeType& type, Id owner, Id other) {
     if (type.is_relation()) relations.emplace_back(std::minmax(owner, other));
     if (type.other().is_commit()) families.push_back(other);
   });
   ForEachUnresolved(UnresolvedOf(&owners), "wanted_kind = 'Commit' AND wanted_id != 0",
                     [&](const Tie& tie) { families.push_back(tie.family); });
-  return {ToIds(std::move(families)), std::move(relations)};
+  return {ToIds(std::move(families)), std::move(relations), std::move(edges)};
 }
 
 NodeSets StoredRows::Naming(const NodeSets& ends) const {
@@ -219,16 +219,16 @@ NodeSets StoredRows::OwnersUnder(const Sql& paths) const {
               [&](const EdgeType& type, Id owner, Id /*other*/) { owners[&type.owner()].push_back(owner); });
   ForEachUnresolved(paths, "true", [&](const Tie& tie) { owners[tie.type].push_back(tie.owner); });
   AddEnded(paths, owners);
-  for (const auto& [family, id] : Commits(paths)) owners[pipeline_.node].push_back(family);
+  for (const auto& [family, id] : Commits(paths).families_and_ids) owners[pipeline_.node].push_back(family);
   return Sorted(std::move(owners));
 }
 
-IdPairs StoredRows::Commits(const Sql& condition) const {
-  IdPairs commits;
-  pass_.graph.store.ForEachRow(
-      {"SELECT id FROM {}", {LiveRows(pass_.graph, pipeline_.node->table, condition)}},
-      [&](const Row& row) { commits.emplace_back(KeyOf(*pipeline_.node, row.Int(0)), row.Int(0)); });
-  return commits;
+StoredRows::Found StoredRows::Commits(const Sql& condition) const {
+  Found found;
+  found.keys = std::make_unique<StoredKeys>(pass_.graph, pipeline_.node->table, condition, [&](const Row& row) {
+    found.families_and_ids.emplace_back(KeyOf(*pipeline_.node, row.Int(2)), row.Int(2));
+  });
+  return found;
 }
 
 }  // namespace weft

@@ -27,7 +27,8 @@ class StoredRows {
 
   // A twin's id does not show its family, so these must know every twin that is stored, or about to be.
   void LoadTwins();
-  void LearnTwins(const IdPairs& families_and_ids);
+  // Returns whether any was new.
+  bool LearnTwins(const IdPairs& families_and_ids);
   // An edge to a twin that was not stored gives that twin's own key. Adds the family of each such key that is known
   // now.
   [[nodiscard]] NodeSets WithFamilies(NodeSets owners) const;
@@ -35,6 +36,7 @@ class StoredRows {
   struct Named {
     Ids families;
     IdPairs relations;  // Ended ones too. The lower id comes first.
+    std::unique_ptr<StoredKeys> edges;
   };
 
   [[nodiscard]] Named NamedBy(const NodeSets& owners) const;
@@ -45,8 +47,13 @@ class StoredRows {
   [[nodiscard]] NodeSets Waiting(const Sql& condition) const;
   // The owners of all rows that meet `paths`, a condition on traversal_path.
   [[nodiscard]] NodeSets OwnersUnder(const Sql& paths) const;
-  // Families and ids of the Commits that meet `condition`, which is on the sort key.
-  [[nodiscard]] IdPairs Commits(const Sql& condition) const;
+  struct Found {
+    IdPairs families_and_ids;
+    std::unique_ptr<StoredKeys> keys;
+  };
+
+  // `condition` is on the sort key.
+  [[nodiscard]] Found Commits(const Sql& condition) const;
 
   // Each table is written apart, and a crash between two can cut the ties by which a pass finds an owner or its
   // witnesses. So those are noted first, and Interrupted gives the ones that such a crash left to derive again.
@@ -68,7 +75,7 @@ class StoredRows {
   [[nodiscard]] Matchers MatchersOf(const NodeSets& nodes) const;
   [[nodiscard]] Id KeyOf(const NodeType& type, Id id) const;
   [[nodiscard]] Sql EdgesTouching(const NodeSets& nodes, bool as_owner) const;
-  void ForEachEdge(const Sql& condition, const EdgeVisitor& visit) const;
+  std::unique_ptr<StoredKeys> ForEachEdge(const Sql& condition, const EdgeVisitor& visit) const;
   void ForEachUnresolved(const Sql& key_condition, const Sql& condition,
                          const std::function<void(const Tie&)>& visit) const;
   [[nodiscard]] IdPairs Ended(const Sql& condition) const;

@@ -151,6 +151,8 @@ Demo LoadDemo(const Database& lake, const Database& graph) {
                  .kind = ErrorKind::kRefused});
   }
   registry.RequireOwnGraph(graph);
+  // Another version's demo gives the same ids to other rows.
+  if (registry.holds_demo()) RemoveDemo(lake, graph);
   Organisation org(lake, kStart);
   Staff(org);
   DoChores(org);

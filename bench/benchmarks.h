@@ -1,0 +1,18 @@
+// Each starts its own servers, and prints its figures beside their criteria.
+#pragma once
+
+#include <cstdint>
+
+namespace weft {
+
+struct Scale {
+  std::int64_t notes = 6'700'000;
+  std::int64_t seconds = 60;  // Of a steady load.
+};
+
+// The five benchmarks of GitLab's system-note decision record.
+void BenchNotes(const Scale& scale);
+// How soon `weft run` makes an edge of a new note, and what memory it holds meanwhile.
+void BenchService(const Scale& scale);
+
+}  // namespace weft

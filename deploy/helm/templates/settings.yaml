@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ include "weft.fullname" . }}
+data:
+  weft.yaml: |
+    {{- toYaml .Values.settings | nindent 4 }}

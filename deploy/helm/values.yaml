@@ -1,0 +1,34 @@
+image:
+  repository: weft  # Build it from deploy/Containerfile.
+  tag: ""           # The chart's appVersion if empty.
+
+# weft's settings file. All roles share it.
+settings:
+  log_format: json
+  clickhouse:
+    url: http://clickhouse:8123
+  nats:
+    url: nats://nats:4222
+    consumer_name: gkg-indexer
+
+# A Secret whose keys become environment variables, such as WEFT_CLICKHOUSE__PASSWORD.
+existingSecret: ""
+# A Secret to mount at /etc/weft/files, for certificates and NATS credentials.
+existingFilesSecret: ""
+
+roles:
+  dispatcher:
+    replicas: 2  # One leads.
+    resources:
+      requests: {cpu: 100m, memory: 128Mi}
+      limits: {memory: 1Gi}
+  worker:
+    replicas: 2
+    resources:
+      requests: {cpu: "1", memory: 1Gi}
+      limits: {memory: 4Gi}
+  web:
+    replicas: 1
+    resources:
+      requests: {cpu: 100m, memory: 128Mi}
+      limits: {memory: 1Gi}
