@@ -22,10 +22,10 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(yaml-cpp REQUIRED)
-pkg_check_modules(System REQUIRED IMPORTED_TARGET libarchive libcurl libnats libxxhash prometheus-cpp-core re2 zlib)
+pkg_check_modules(System REQUIRED IMPORTED_TARGET libarchive libcrypto libcurl libmariadb libnats sqlite3 libxxhash prometheus-cpp-core re2 zlib)
 pkg_check_modules(Http REQUIRED cpp-httplib)
 
-file(GLOB_RECURSE data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} lake/*.yaml ontology/*.yaml)
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} lake/*.yaml ontology/*.yaml persons/*.sql reports/*.sql)
 list(TRANSFORM data_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE data_paths)
 add_custom_command(
   OUTPUT embedded_files.cc
@@ -41,7 +41,7 @@ target_include_directories(weft_core PUBLIC src)
 target_link_libraries(weft_core
   PUBLIC fmt::fmt absl::flat_hash_map absl::flat_hash_set absl::inlined_vector nlohmann_json::nlohmann_json yaml-cpp
          Threads::Threads ${CMAKE_DL_LIBS}
-  PRIVATE absl::time simdjson::simdjson PkgConfig::System ${Http_LIBRARIES})
+  PRIVATE absl::strings absl::time simdjson::simdjson PkgConfig::System ${Http_LIBRARIES})
 set_source_files_properties(src/http/server.cc PROPERTIES COMPILE_OPTIONS "${Http_CFLAGS}")
 
 add_executable(weft src/cli/main.cc)

@@ -17,9 +17,9 @@ add_library(weft_worlds STATIC support/activity.cc support/declared_activity.cc 
 target_compile_options(weft_worlds PRIVATE -O1)
 target_link_libraries(weft_worlds PUBLIC weft_servers)
 
-add_executable(weft_tests ${tests} support/draining.cc support/exports.cc support/main.cc support/stores.cc)
+add_executable(weft_tests ${tests} support/draining.cc support/exports.cc support/main.cc support/persons.cc support/stores.cc)
 target_compile_options(weft_tests PRIVATE -O0)
-target_link_libraries(weft_tests PRIVATE weft_worlds GTest::gmock GTest::gtest rapidcheck)
+target_link_libraries(weft_tests PRIVATE weft_worlds GTest::gmock GTest::gtest absl::strings rapidcheck)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/*.cc)
 add_executable(weft_bench ${benchmarks})

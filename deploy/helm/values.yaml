@@ -10,6 +10,8 @@ settings:
   nats:
     url: nats://nats:4222
     consumer_name: gkg-indexer
+  mariadb:
+    url: mysql://weft@mariadb:3306/identity  # Run `weft migrate` on it once.
 
 # A Secret whose keys become environment variables, such as WEFT_CLICKHOUSE__PASSWORD.
 existingSecret: ""
@@ -32,3 +34,29 @@ roles:
     resources:
       requests: {cpu: 100m, memory: 128Mi}
       limits: {memory: 1Gi}
+
+seed:
+  enabled: true
+  schedule: "30 6 * * *"
+  concurrencyPolicy: Forbid
+  backoffLimit: 2
+  activeDeadlineSeconds: 900
+  successfulJobsHistoryLimit: 3
+  failedJobsHistoryLimit: 3
+  tenantDefaultId: ""  # Beats the Secret's.
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+    limits: {cpu: 500m, memory: 512Mi}
+
+sync:
+  enabled: true
+  schedule: "45 6 * * *"
+  concurrencyPolicy: Forbid
+  backoffLimit: 2
+  activeDeadlineSeconds: 600
+  successfulJobsHistoryLimit: 3
+  failedJobsHistoryLimit: 3
+  tenantDefaultId: ""  # Beats the Secret's.
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+    limits: {cpu: 500m, memory: 512Mi}

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <absl/strings/escaping.h>
+
 #include <algorithm>
 #include <charconv>
 #include <nlohmann/json.hpp>
@@ -90,6 +92,10 @@ std::string Printable(std::string_view text) {
   }
   return line;
 }
+
+std::string ToHex(std::string_view bytes) { return absl::BytesToHexString({bytes.begin(), bytes.size()}); }
+
+std::string FromHex(std::string_view digits) { return absl::HexStringToBytes({digits.begin(), digits.size()}); }
 
 std::string JsonString(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

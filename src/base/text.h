@@ -27,6 +27,9 @@ std::string_view LastSegment(std::string_view path);
 // One line that cannot drive a terminal: control characters become spaces.
 std::string Printable(std::string_view text);
 
+std::string ToHex(std::string_view bytes);
+std::string FromHex(std::string_view digits);
+
 // Quoted and escaped. Bytes that are not UTF-8 are replaced.
 std::string JsonString(std::string_view text);
 

@@ -9,6 +9,7 @@
 #include "cli/output.h"
 #include "index/cleanup.h"
 #include "index/schema_version.h"
+#include "persons/log_schema.h"
 #include "store/lease.h"
 
 namespace weft {
@@ -110,6 +111,10 @@ void RunCleanup(Session& session) {
 }
 
 void RunMigrate(Session& session) {
+  // A SQLite log is made when it is first needed.
+  const Identity identity = session.Persons();
+  if (!identity.log.url.empty() || !identity.options.bootstrap_admin_person_id.empty())
+    MigrateLog(identity.log, identity.options);
   const Lease lease(session.Graph());
   const std::size_t created = Migrate(lease.database(), Ontology::Builtin()).tables_changed;
   if (session.json()) return PrintJson({{"tables_created", created}});

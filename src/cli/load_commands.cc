@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/persons_commands.h"
 #include "query/status.h"
 #include "sources/demo/demo.h"
 
@@ -25,6 +26,7 @@ void RunDemo(Session& session) {
   const IndexOptions options = session.index_options();
   const Demo demo = LoadDemo(session.Lake(), session.Graph());
   IndexAndWarn(session, options);
+  if (session.keeps_all_in_folder()) SeedPersons(session);
   if (session.json()) return RunShow(session, demo.issue, kLinksPerGroup);
   Print(fmt::format("Generated a made-up organisation with {}. {}\n", Counted(demo.projects, "project"),
                     Summary(MeasureGraph(session.Graph()))));
@@ -41,9 +43,12 @@ void RunDemo(Session& session) {
 
 void RunImport(Session& session, const ImportOptions& options) {
   const IndexOptions index = session.index_options();
-  const ImportReport report = Import(session.Lake(), session.Graph(), options);
+  ImportOptions given = options;
+  given.before_removing_demo = [&] { ForgetDemoPersons(session); };
+  const ImportReport report = Import(session.Lake(), session.Graph(), given);
   if (report.replaced_demo) Log("Removed the demo organisation.");
   const IndexReport indexed = IndexAndWarn(session, index);
+  SeedPersons(session);
   const Database graph = session.Graph();
   const Tally missing = MissingProjects(graph, kMissingProjectsShown);
   Json projects = Json::array();

@@ -105,6 +105,15 @@ std::string GroupText(const LinkGroup& group) {
                      more == 0 ? "" : fmt::format("  and {} more; --limit 0 shows all\n", WithCommas(more)));
 }
 
+std::string PersonText(const PersonCard& person) {
+  if (person.excluded) return "\nExcluded from people, as a bot is\n";
+  return "\nPerson\n" + Columned({{"name", person.name},
+                                  {"users", Join(person.users)},
+                                  {"addresses", Join(person.addresses)},
+                                  {"commits", WithCommas(person.commits)},
+                                  {"id", person.id}});
+}
+
 std::string UnresolvedText(const std::vector<UnresolvedReference>& references, bool with_owner) {
   std::vector<std::vector<std::string>> rows;
   for (const UnresolvedReference& u : references) {
@@ -124,13 +133,17 @@ void RunShow(Session& session, const std::string& reference, std::uint64_t limit
   std::vector<LinkGroup> groups = LinksOf(graph, node, limit == 0 ? INT64_MAX : limit);
   const std::vector<UnresolvedReference> unresolved = UnresolvedOf(graph, &node, INT64_MAX);
   std::ranges::sort(groups, {}, [](const LinkGroup& g) { return std::tuple(KindOf(g).order, g.kind, g.outgoing); });
+  const std::vector<PersonCard> persons = node.type == "User" ? ListPersons(graph, node.id) : std::vector<PersonCard>();
   if (session.json()) {
-    return PrintJson(
-        {{"node", CardJson(node)}, {"groups", GroupsJson(groups)}, {"unresolved", UnresolvedJson(unresolved)}});
+    return PrintJson({{"node", CardJson(node)},
+                      {"person", persons.empty() ? Json() : PersonJson(persons.front())},
+                      {"groups", GroupsJson(groups)},
+                      {"unresolved", UnresolvedJson(unresolved)}});
   }
   std::vector<std::string> marks = {node.type};
   if (node.created_at != 0) marks.push_back("created " + Day(node.created_at));
   std::string text = Printable(Spaced({node.reference, node.title})) + "\n" + Printable(Marks(node, marks)) + "\n";
+  for (const PersonCard& person : persons) text += PersonText(person);
   for (const LinkGroup& group : groups) text += GroupText(group);
   if (!unresolved.empty()) text += "\nReferences that lead outside the graph\n" + UnresolvedText(unresolved, false);
   Print(text);

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/persons_commands.h"
 
 namespace weft {
 namespace {
@@ -19,6 +20,7 @@ class CommandLine {
     AddOptions();
     AddWriters();
     AddReaders();
+    AddPersons();
   }
 
   void Run(int argc, char** argv) {
@@ -65,6 +67,10 @@ class CommandLine {
     setting("--graph-db", "graph_db", "NAME", "The graph's database (default graph)");
     setting("--nats", "nats.url", "URL", "For `run`, a queue that processes share: nats://host:port");
     setting("--log-format", "log_format", "F", "text or json");
+    setting("--identity-db", "identity_db", "NAME",
+            "The database of the persons snapshot and views (default identity)");
+    setting("--mariadb", "mariadb.url", "URL",
+            "The persons log, instead of a file in --data: mysql://user:password@host:port/db");
     setting("--config", "config", "FILE", "Settings, in YAML");
     app_.add_flag("--json", json_, "Output for scripts");
     app_.add_flag("--verbose", verbose_, "Log each SQL statement with its duration");
@@ -110,8 +116,8 @@ class CommandLine {
     AddSetting(run, "--listen", "run.listen", "HOST:PORT", "Where to serve (default 127.0.0.1:8480)");
     AddSetting(run, "--interval", "run.interval", "SECONDS", "How often to look for changes (default 10)");
     Add(app_, "cleanup", "Remove the graph's old versions and tombstones", "cleanup", RunCleanup);
-    Add(app_, "migrate", "Create or upgrade the graph's tables", "migrate --clickhouse http://localhost:8123",
-        RunMigrate);
+    Add(app_, "migrate", "Create or upgrade the graph's tables and the persons log's",
+        "migrate --clickhouse http://localhost:8123", RunMigrate);
   }
 
   void AddReaders() {
@@ -152,6 +158,47 @@ class CommandLine {
         ->type_name("");
   }
 
+  void AddPersons() {
+    CLI::App& persons = Add(app_, "persons", "Say which accounts and commit addresses are one human",
+                            "persons list --unresolved", nullptr);
+    const auto add = [&](const char* name, const char* summary, const char* example, auto run) -> CLI::App& {
+      return Add(persons, name, summary, example, [this, run](Session& session) { run(session, persons_); });
+    };
+    add("list", "List persons, with their users and addresses", "persons list --unresolved", RunPersonsList)
+        .add_flag("--unresolved", persons_.unresolved, "List the commit addresses that are nobody's instead");
+    const auto correction = [&](const char* verb, const char* summary, const char* example, const char* what, int least,
+                                int most) {
+      CLI::App& command = add(verb, summary, example, [verb](Session& session, const PersonsArguments& given) {
+        RunPersonsCorrection(session, verb, given);
+      });
+      command.add_option("NAME", persons_.names, what)
+          ->required()
+          ->expected(least, most)
+          ->allow_extra_args(most < 0)
+          ->type_name("");
+      command.add_option("--comment", persons_.comment, "Why, for the journal");
+    };
+    correction("bind", "Give addresses or users to a person", "persons bind ann@old.example ann@home.example @ann",
+               "Addresses or @usernames, and last whose they are", 2, -1);
+    correction("merge", "Give all that one person has to another", "persons merge @ann-old @ann",
+               "Two persons, each by @username, address or UUID", 2, 2);
+    correction("detach", "Make an address or user a person of its own", "persons detach @ann-old",
+               "An address or @username", 1, 1);
+    correction("exclude", "Mark addresses or users as bots", "persons exclude ci@example.com",
+               "Addresses or @usernames", 1, -1);
+    correction("import", "Bind what a file lists", "persons import .mailmap",
+               "A .mailmap, or a CSV file of address,@username", 1, 1);
+    correction("erase", "Remove a person from the log", "persons erase @ann", "A @username, address or UUID", 1, 1);
+    CLI::App& seed = add("seed", "Give the lake's users their persons, and publish", "persons seed", RunPersonsSeed);
+    seed.add_flag("--force", persons_.force, "Go on although a guard refuses");
+    seed.add_option("--mode", text_, "How accounts are linked")->check(CLI::IsMember({"link-by-email"}));
+    CLI::App& sync = add("sync", "Publish the log to ClickHouse",
+                         "persons sync --mariadb mysql://weft@localhost/identity", RunPersonsSync);
+    sync.add_flag("--force", persons_.force, "Publish an empty log, or over another log's snapshot");
+    sync.add_flag("--reset-watermark", persons_.reset_watermark,
+                  "Publish over a snapshot that is stamped in the future");
+  }
+
   [[nodiscard]] std::string HelpHint() const {
     const std::vector<CLI::App*> chosen = app_.get_subcommands();
     return "see `weft " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`";
@@ -177,6 +224,7 @@ class CommandLine {
   bool json_ = false, verbose_ = false, unresolved_ = false, repair_ = false, markdown_ = false;
   ImportOptions import_;
   IndexScope scope_;
+  PersonsArguments persons_;
   std::string text_, format_;
   std::optional<std::uint64_t> limit_;
   std::vector<std::string> files_;

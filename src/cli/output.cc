@@ -22,6 +22,16 @@ Json ToJson(const Tally& tally) {
   return counts;
 }
 
+Json PersonJson(const PersonCard& person) {
+  return {{"person_id", person.id},
+          {"name", person.name},
+          {"users", person.users},
+          {"addresses", person.addresses},
+          {"commits", person.commits},
+          {"excluded", person.excluded},
+          {"looks_like_bot", person.looks_like_bot}};
+}
+
 Json TimeJson(Micros time) { return time == 0 ? Json() : Json(FormatTime(time)); }
 
 std::string Spaced(std::vector<std::string> parts) {

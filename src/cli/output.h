@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "query/links.h"
+#include "query/people.h"
 
 namespace weft {
 
@@ -14,6 +15,7 @@ using Json = nlohmann::ordered_json;
 // One line. Bytes that are not UTF-8 are replaced.
 void PrintJson(const Json& value);
 Json ToJson(const Tally& tally);
+Json PersonJson(const PersonCard& person);
 // Null for 0.
 Json TimeJson(Micros time);
 

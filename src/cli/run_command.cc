@@ -13,8 +13,10 @@
 #include "cli/signals.h"
 #include "dispatch/jetstream.h"
 #include "dispatch/service.h"
+#include "http/persons_routes.h"
 #include "http/probes.h"
 #include "index/schema_version.h"
+#include "persons/seed.h"
 
 namespace weft {
 namespace {
@@ -91,19 +93,26 @@ void RunService(Session& session) {
   const bool indexes = roles.contains("dispatcher") || roles.contains("worker");
   const std::unique_ptr<Queue> queue = indexes ? OpenQueue(settings) : OpenLocalQueue();
   session.StayLong();
-  const Service service{session.Lake(),
-                        session.Graph(),
-                        *queue,
-                        index,
-                        periods,
-                        interval,
-                        std::min(settings.Positive("run.concurrency"), kMostSlots),
-                        settings.Positive("nats.max_attempts")};
+  const Identity identity = session.Persons(stop);
+  TokenChecker tokens({settings.Text("auth.issuer"), settings.Text("auth.audience"), settings.Text("auth.jwks_file"),
+                       settings.Text("auth.ca_file")});
+  Service service{session.Lake(),
+                  session.Graph(),
+                  *queue,
+                  index,
+                  periods,
+                  interval,
+                  std::min(settings.Positive("run.concurrency"), kMostSlots),
+                  settings.Positive("nats.max_attempts")};
+  if (settings.Flag("persons.auto_seed")) service.upkeep = [&] { SeedIfNeeded(identity); };
 
   HttpServer server;
-  AddProbes(server, {{"graph", [&] { RequireMigrated(service.graph); }},
-                     {"lake", [&] { std::ignore = service.lake.TableNames(); }},
-                     {"queue", [&] { queue->Check(); }}});
+  if (roles.contains("web")) AddPersonsRoutes(server, identity, tokens);
+  std::map<std::string, std::function<void()>> checks = {{"graph", [&] { RequireMigrated(service.graph); }},
+                                                         {"lake", [&] { std::ignore = service.lake.TableNames(); }},
+                                                         {"queue", [&] { queue->Check(); }}};
+  if (!identity.log.url.empty()) checks["mariadb"] = [&] { Connect(identity.log); };
+  AddProbes(server, checks);
   const std::string address = Listen(server, settings);
   Log(fmt::format("Running as {}, at http://{}", Join({roles.begin(), roles.end()}), address));
   std::vector<std::jthread> threads;

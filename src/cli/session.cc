@@ -22,6 +22,7 @@
 namespace weft {
 namespace {
 
+constexpr std::int64_t kCentury = 36'500;
 constexpr const char* kBatchSize = "handlers.entity-handler.batch_size_overrides.";
 constexpr const char* kPartitions = "handlers.entity-handler.partition_overrides.";
 constexpr const char* kLookupBatchSize = "handlers.entity-handler.system_notes_resolve_lookup_batch_size";
@@ -30,11 +31,19 @@ std::string SwitchOf(const KnownAction& action) { return "system_notes.actions."
 
 std::map<std::string, std::string> Defaults() {
   const IndexOptions index;
+  const PersonsOptions persons;
   std::map<std::string, std::string> defaults = {
       {"config", ""},
       {"data", ".weft"},
       {"lake_db", "lake"},
       {"graph_db", "graph"},
+      {"identity_db", "identity"},
+      {"persons.auto_seed", "true"},
+      {"persons.roster_source_type", persons.roster_source_type},
+      {"persons.sync_deadline_seconds", std::to_string(persons.sync_deadline / kSecond)},
+      {"persons.seed_deadline_seconds", std::to_string(persons.seed_deadline / kSecond)},
+      {"persons.journal_days", std::to_string(persons.journal_retention / kDay)},
+      {"auth.audience", "internal-services"},
       {"log_format", "text"},
       {"run.role", "dispatcher,worker,web"},
       {"run.listen", ""},
@@ -56,6 +65,10 @@ std::map<std::string, std::string> Defaults() {
   for (const char* key :
        {"url", "user", "password", "token", "credentials_file", "ca_file", "cert_file", "key_file", "consumer_name"}) {
     defaults[fmt::format("nats.{}", key)] = "";
+  }
+  for (const char* key : {"mariadb.url", "mariadb.password", "mariadb.ca_file", "persons.tenant_default_id",
+                          "persons.bootstrap_admin_person_id", "auth.issuer", "auth.jwks_file", "auth.ca_file"}) {
+    defaults[key] = "";
   }
   for (const KnownAction& action : KnownActions()) defaults[SwitchOf(action)] = "true";
   for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
@@ -90,16 +103,17 @@ Session::Session(const std::map<std::string, std::string>& flags, bool json)
   if (flags.contains("data")) {
     for (const char* server : {"clickhouse.url", "lake.url"}) settings_.Set(server, "", "the option --data");
   }
-  for (const char* key : {"data", "lake_db", "graph_db"}) {
+  for (const char* key : {"data", "lake_db", "graph_db", "identity_db"}) {
     if (settings_.Text(key).empty()) settings_.Reject(key, "a name");
   }
   if (settings_.Text("lake.url").empty() && settings_.Text("lake_db") == settings_.Text("graph_db")) {
     settings_.Reject("graph_db", "another database than the lake's");
   }
+  if (settings_.Text("identity_db") == settings_.Text("graph_db"))
+    settings_.Reject("identity_db", "another database than the graph's");
 }
 
 IndexOptions Session::index_options() const {
-  constexpr std::int64_t kCentury = 36'500;
   IndexOptions options{.overlap = settings_.Seconds("overlap_seconds"),
                        .grace = std::min(settings_.Positive("namespace_grace_days"), kCentury) * kDay};
   if (options.overlap < IndexOptions().overlap) settings_.Reject("overlap_seconds", "120 or more");
@@ -140,6 +154,22 @@ Database Session::Lake() {
 }
 
 Database Session::Graph() { return {MainStore(), settings_.Text("graph_db")}; }
+
+Identity Session::Persons(std::stop_token stop) {
+  const auto text = [&](const char* key) { return settings_.Text(key); };
+  const PersonsOptions options{text("persons.tenant_default_id"),
+                               text("persons.bootstrap_admin_person_id"),
+                               text("persons.roster_source_type"),
+                               settings_.Seconds("persons.sync_deadline_seconds"),
+                               settings_.Seconds("persons.seed_deadline_seconds"),
+                               std::min(settings_.Positive("persons.journal_days"), kCentury) * kDay};
+  return {{text("mariadb.url"), text("mariadb.password"), text("mariadb.ca_file"), text("data")},
+          {MainStore(), text("identity_db")},
+          Lake(),
+          Graph(),
+          options,
+          std::move(stop)};
+}
 
 void Session::RequireStore() const {
   if (!settings_.Text("clickhouse.url").empty() || DataFolder::Exists(settings_.Text("data"))) return;

@@ -8,6 +8,7 @@
 
 #include "base/settings.h"
 #include "index/options.h"
+#include "persons/identity.h"
 #include "store/embedded_store.h"
 
 namespace weft {
@@ -27,9 +28,13 @@ class Session {
   // These open a store on first use.
   Database Lake();
   Database Graph();
+  Identity Persons(std::stop_token stop = {});
   // For commands that only read: throws where there is no graph, and creates no store.
   Database ExistingGraph();
   void RequireStore() const;
+  [[nodiscard]] bool keeps_all_in_folder() const {
+    return settings_.Text("clickhouse.url").empty() && settings_.Text("mariadb.url").empty();
+  }
   [[nodiscard]] bool has_own_lake_server() const { return !settings_.Text("lake.url").empty(); }
 
   // How to run weft on the same store again, without any password.

@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "base/error.h"
 #include "base/log.h"
 #include "dispatch/requests.h"
@@ -43,6 +45,10 @@ void Cycle(const Service& service, bool may_audit) {
 void Lead(const Service& service, const std::stop_token& stop) {
   const Lease lead(service.graph, "+dispatcher", {});
   kLeads.Set({}, 1);
+  const std::jthread keeper([&](const std::stop_token& ended) {
+    for (Clock::duration pause = kStandbyPause; service.upkeep && Pause(ended, pause); pause = std::chrono::minutes(1))
+      service.upkeep();
+  });
   auto next = Clock::now();
   for (std::int64_t cycle = 0; Pause(stop, next - Clock::now()); ++cycle) {
     lead.Confirm();

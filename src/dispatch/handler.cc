@@ -41,6 +41,7 @@ void Report(const IndexReport& report, const Request& request) {
 
 bool RunPipeline(const Service& service, const Request& request, const std::string& pipeline) {
   const Timer timer(kHandlerDuration, {{"handler", "entity." + Lower(pipeline)}});
+  const Clock::time_point start = Clock::now();
   IndexOptions options = service.index;
   options.role = Role::kWorker;
   options.only = {pipeline};
@@ -51,7 +52,8 @@ bool RunPipeline(const Service& service, const Request& request, const std::stri
   try {
     const IndexReport report = Index({lake, service.lake.name}, service.graph, options);
     Report(report, request);
-    return !report.unfinished;
+    // A pass that outlasted a cycle has had that cycle's request refused.
+    return request.part ? report.unfinished : report.found_changes && Clock::now() - start > service.interval;
   } catch (const Error& error) {
     if (error.problem().kind != ErrorKind::kBusy)
       kPipelineErrors.Add({{"entity", pipeline}, {"error_kind", "run_failure"}});
@@ -71,16 +73,15 @@ bool Handle(const Service& service, const Request& request, const std::stop_toke
     options.role = Role::kSteward;
     Report(Index(service.lake, service.graph, options), request);
   }
-  bool done = true;
+  bool more = false;
   std::vector<std::function<void()>> runs;
   for (const std::string& pipeline : request.pipelines) {
     runs.emplace_back([&] {
-      done &=
-          (&pipeline == request.pipelines.data() || !stop.stop_requested()) && RunPipeline(service, request, pipeline);
+      if (!stop.stop_requested()) more |= RunPipeline(service, request, pipeline);
     });
   }
   RunTogether(runs, 1);
-  return done;
+  return more;
 }
 
 }  // namespace weft

@@ -6,7 +6,8 @@
 
 namespace weft {
 
-// Returns false if it left some for later. Of several pipelines each is tried, and then the first failure is thrown.
+// Returns whether there is surely more to do at once. Of several pipelines each is tried, and then the first failure is
+// thrown.
 bool Handle(const Service& service, const Request& request, const std::stop_token& stop);
 
 }  // namespace weft

@@ -17,6 +17,8 @@ struct Service {
   Clock::duration interval = std::chrono::seconds(10);
   std::int64_t concurrency = 3;   // How many requests a worker has at once.
   std::int64_t max_attempts = 1;  // After that a failed request waits for the next cycle.
+  // What the leading dispatcher does beside its cycles, about once a minute. It must not throw.
+  std::function<void()> upkeep;
 };
 
 // Publishes the backlog each interval. Of several dispatchers on one graph, one does so and the others stand by.

@@ -50,8 +50,7 @@ class Worker {
     try {
       // A worker's death uses no attempt, but a request that outlives two may be what killed them.
       if (delivery.number > service_.max_attempts + 1) throw BadRecord("it was delivered too often without an answer");
-      const Request request = ReadRequest(delivery.message);
-      more = !Handle(service_, request, stop) && request.part;
+      more = Handle(service_, ReadRequest(delivery.message), stop);
       return "done";
     } catch (const BadRecord& error) {
       LogFailure(doing + " is dropped", error);

@@ -168,6 +168,7 @@ class Attempt {
     }
     const std::lock_guard lock(mutex_);
     report_.unfinished |= !done;
+    report_.found_changes |= changes != nullptr;
   }
 
   void RunJob(const Job& job, Checkpoints* checkpoints, const std::function<void(JobRun&)>& action) {

@@ -27,7 +27,8 @@ struct IndexReport {
   NoteDrift drift;
   Discrepancies discrepancies;  // Of a pass that only verifies.
   Ids purged;                   // Top-level namespaces whose grace ran out.
-  bool unfinished = false;      // Some of a load is left, which only a service does.
+  bool found_changes = false;
+  bool unfinished = false;  // Some of a load is left, which only a service does.
 };
 
 // One pass. Creates the graph's tables if need be, and holds its lease meanwhile.

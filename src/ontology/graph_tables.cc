@@ -115,6 +115,18 @@ const VersionedTable& MissingEndTable() {
   return table;
 }
 
+const VersionedTable& PersonTable() {
+  static const VersionedTable table = {.name = "gl_person",
+                                       .columns = {{"person_id", "UUID"},
+                                                   {"name", "String"},
+                                                   {"user_ids", "Array(Int64)"},
+                                                   {"addresses", "Array(String)"},
+                                                   {"department", "String"},
+                                                   {"excluded", "Bool"}},
+                                       .sort_key = {"person_id"}};
+  return table;
+}
+
 const VersionedTable& SchemaVersionTable() {
   static const VersionedTable table = {
       .name = "schema_versions",
@@ -137,9 +149,9 @@ std::vector<const VersionedTable*> PlacedTables(const Ontology& ontology) {
 
 // Checkpoints come first, so that emptying the tables in this order never leaves one that covers nothing.
 std::vector<const VersionedTable*> GraphTables(const Ontology& ontology) {
-  std::vector<const VersionedTable*> tables = {&CheckpointTable(), &PipelineTable(),     &NamespaceTable(),
-                                               &PurgeTable(),      &LinkOwnerTable(),    &PendingOwnerTable(),
-                                               &MissingEndTable(), &SchemaVersionTable()};
+  std::vector<const VersionedTable*> tables = {&CheckpointTable(), &PipelineTable(),      &NamespaceTable(),
+                                               &PurgeTable(),      &LinkOwnerTable(),     &PendingOwnerTable(),
+                                               &MissingEndTable(), &SchemaVersionTable(), &PersonTable()};
   for (const VersionedTable* table : DerivedTables(ontology)) tables.push_back(table);
   return tables;
 }

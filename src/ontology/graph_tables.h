@@ -25,6 +25,8 @@ const VersionedTable& LinkOwnerTable();
 const VersionedTable& PendingOwnerTable();
 // The nodes that a pipeline's rows name in each top-level namespace, and that did not exist.
 const VersionedTable& MissingEndTable();
+// People, as the persons log resolves them. The lake does not decide its rows.
+const VersionedTable& PersonTable();
 // The versions of the ontology that the graph has been built with.
 const VersionedTable& SchemaVersionTable();
 

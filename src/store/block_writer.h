@@ -1,6 +1,7 @@
 // Builds blocks in ClickHouse's Native format, a column at a time.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -22,6 +23,13 @@ class ColumnWriter {
     values_.Append({reinterpret_cast<const char*>(&value), layout_.width});
   }
   void Add(std::string_view text);
+  // Its 16 bytes in the order of its text. ClickHouse holds two little-endian halves.
+  void AddUuid(const char* bytes) {
+    Present();
+    std::array<std::uint64_t, 2> halves{};
+    std::memcpy(halves.data(), bytes, sizeof halves);
+    for (const std::uint64_t half : halves) values_.AppendRaw(__builtin_bswap64(half));
+  }
   void AddNull();
   // For a Nullable column, where 0 stands for unknown.
   void AddTime(std::int64_t ticks) { ticks == 0 ? AddNull() : Add(ticks); }

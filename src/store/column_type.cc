@@ -26,6 +26,7 @@ constexpr auto kBaseTypes = std::to_array<BaseType>({
     {"UInt16", 2, false},
     {"UInt32", 4, false},
     {"UInt64", 8, false},
+    {"UUID", 16, false},
     {"Date32", 4, true},
     {"DateTime", 4, false},
     {"DateTime64", 8, true},

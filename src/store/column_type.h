@@ -21,7 +21,7 @@ std::string Structure(const Columns& columns);
 std::string ColumnNames(const Columns& columns);
 
 // The types that weft moves are Array(LowCardinality(Nullable(T))) with any of the three wrappers left out,
-// where T is String or held as an integer: Bool, dates and times are.
+// where T is String, UUID (only to write or pass on) or held as an integer: Bool, dates and times are.
 struct Layout {
   bool array = false;
   bool dictionary = false;

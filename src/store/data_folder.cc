@@ -36,14 +36,18 @@ constexpr const char* kEngineConfig = R"(<clickhouse>
 
 bool DataFolder::Exists(const std::string& path) { return access((path + kLockFile).c_str(), F_OK) == 0; }
 
-DataFolder::DataFolder(const std::string& path) : path_(fs::absolute(path)) {
+void CreatePrivateFolder(const std::string& path) {
   std::error_code error;
-  if (fs::create_directories(path_, error)) {
+  if (fs::create_directories(path, error)) {
     // It will hold confidential titles.
-    fs::permissions(path_, fs::perms::owner_all, error);
-    std::ofstream(path_ + "/.gitignore") << "*\n";
+    fs::permissions(path, fs::perms::owner_all, error);
+    std::ofstream(path + "/.gitignore") << "*\n";
   }
   if (error) CannotOpen(path, error);
+}
+
+DataFolder::DataFolder(const std::string& path) : path_(fs::absolute(path)) {
+  CreatePrivateFolder(path);
   lock_ = open((path_ + kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (lock_ < 0) CannotOpen(path, {errno, std::generic_category()});
 }

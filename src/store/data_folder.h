@@ -5,6 +5,9 @@
 
 namespace weft {
 
+// Makes it if need be, so that only this user can open it.
+void CreatePrivateFolder(const std::string& path);
+
 class DataFolder {
  public:
   // Creates the folder if need be.

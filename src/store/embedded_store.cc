@@ -8,10 +8,10 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/pool.h"
 #include "store/chdb.h"
 #include "store/data_folder.h"
 #include "store/lease.h"
-#include "store/pool.h"
 #include "store/shared_store.h"
 
 namespace weft {

@@ -15,21 +15,12 @@ constexpr std::size_t kTailSize = 17'000;
 constexpr long kBufferSize = 512L * 1024;
 constexpr long kConnectSeconds = 10;
 
-std::string Escaped(std::string_view text) {
-  char* escaped = curl_easy_escape(nullptr, text.empty() ? "" : text.begin(), static_cast<int>(text.size()));
-  std::string copy = escaped;
-  curl_free(escaped);
-  return copy;
-}
-
-bool IsLoopback(const std::string& host) { return host == "localhost" || host == "[::1]" || host.starts_with("127."); }
-
 }  // namespace
 
 HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const HttpTarget& target, const Options& options)
     : connection_(std::move(connection)), origin_(target.url.origin) {
   const Url& url = target.url;
-  address_ = url.origin + ReplaceAll(Escaped(url.path), "%2F", "/") + "/?" + url.query;
+  address_ = url.origin + ReplaceAll(PercentEncoded(url.path), "%2F", "/") + "/?" + url.query;
   for (const auto& [name, value] : options) AddOption(name, value);
 
   CURL* easy = easy_.get();
@@ -41,7 +32,7 @@ HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const Htt
     curl_easy_setopt(easy, CURLOPT_CAINFO, target.ca_file.c_str());
     curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
   }
-  if (IsLoopback(url.host)) curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
+  if (IsLoopback(url)) curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
   headers_.reset(curl_slist_append(nullptr, "Expect:"));
   curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers_.get());
   curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
@@ -61,7 +52,7 @@ HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const Htt
 HttpExchange::~HttpExchange() { curl_multi_remove_handle(connection_->get(), easy_.get()); }
 
 void HttpExchange::AddOption(const std::string& name, const std::string& value) {
-  address_ += (address_.ends_with('?') ? "" : "&") + name + "=" + Escaped(value);
+  address_ += (address_.ends_with('?') ? "" : "&") + name + "=" + PercentEncoded(value);
 }
 
 void HttpExchange::SendQuery(const Sql& sql) {

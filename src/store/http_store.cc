@@ -1,9 +1,9 @@
 #include "store/http_store.h"
 
 #include "base/error.h"
+#include "base/pool.h"
 #include "base/text.h"
 #include "store/http_exchange.h"
-#include "store/pool.h"
 
 namespace weft {
 namespace {

@@ -32,6 +32,10 @@ void Staging::Add(std::string_view block) {
   if (held_.size() > kMostHeld) Spill();
 }
 
+void Staging::AddAll(Store& source, const Sql& select) {
+  source.ForEachBlock(select, [&](const Block& block) { Add(block.bytes); });
+}
+
 void Staging::Shrink() {
   if (held_.size() > kMostHeld / 16) Spill();
 }

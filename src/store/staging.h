@@ -16,6 +16,8 @@ class Staging {
   Staging& operator=(const Staging&) = delete;
 
   void Add(std::string_view block);
+  // The answer to `select`, whose columns must be these.
+  void AddAll(Store& source, const Sql& select);
   // Keeps in memory only what is too small to be worth a table.
   void Shrink();
   // For FROM.

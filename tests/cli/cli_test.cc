@@ -53,6 +53,22 @@ TEST_F(CliTest, TheDemoShowsAnIssueAndItsSuggestionsWork) {
   EXPECT_EQ(Out("weft demo --data 'my store'"), shown);
 }
 
+TEST_F(CliTest, ARealExportsCommitAuthorsAreListedAndCanBeBound) {
+  const std::string sample = SharedFile("samples/export-17.0-merge-requests/export.tar.gz");
+  if (sample.empty()) GTEST_SKIP() << "../shared/samples is absent";
+  Out("weft import " + ShellQuoted(sample));
+  const Json before = Json::parse(Out("weft persons list --unresolved --json"))["unresolved"];
+  ASSERT_EQ(before.size(), 6);
+  EXPECT_EQ(before[0]["address"], "person6@example.com");
+  EXPECT_EQ(before[2]["suggestion"], "@user8");
+  Out("weft persons bind 'A name <Person6@example.com>' person3@example.com @user8");
+  EXPECT_THAT(Out("weft show @user8"),
+              testing::ContainsRegex("person3@example.com, person6@example.com\n +commits +65"));
+  Out("weft import " + ShellQuoted(sample));
+  EXPECT_THAT(Out("weft persons list --unresolved"), AllOf(Not(HasSubstr("person6@")), HasSubstr("65 of 114")));
+  EXPECT_THAT(Err("weft persons bind a@example.com @nobody"), HasSubstr("@nobody"));
+}
+
 TEST_F(CliTest, ShowTakesReferencesAsPeopleWriteThem) {
   Out("weft demo");
   const Json request = Json::parse(Out("weft show --json 'acme/shop/api!4'"));

@@ -23,6 +23,7 @@ class Server {
   Server();
 
   [[nodiscard]] int port() const { return port_; }
+  [[nodiscard]] const std::string& folder() const { return folder_.path(); }
   // With the user and password.
   [[nodiscard]] std::string url() const;
   void Kill() { process_.reset(); }

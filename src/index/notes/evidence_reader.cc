@@ -36,8 +36,10 @@ Sql NotesOf(const Pass& pass, const NodeSets& owners) {
       if (node == type->name) names.emplace_back("'" + name + "'");
     }
     if (names.empty()) continue;
-    owned.push_back({"noteable_type IN ({}) AND {} IN {}",
-                     {Sql::Join(names, ", "), type->is_commit() ? FamilyOfNote(pass) : "noteable_id", Sql::Set(ids)}});
+    // Testing for NULL first spares the engine a hash of every other note.
+    owned.push_back({"{}noteable_type IN ({}) AND {} IN {}",
+                     {type->is_commit() ? "commit_id IS NOT NULL AND " : "", Sql::Join(names, ", "),
+                      type->is_commit() ? FamilyOfNote(pass) : "noteable_id", Sql::Set(ids)}});
   }
   return Sql::Any(owned);
 }

@@ -158,6 +158,7 @@ ImportReport Import(const Database& lake, const Database& graph, const ImportOpt
     throw Error(problem);
   }
   lease.Confirm();
+  if (report.replaced_demo && options.before_removing_demo) options.before_removing_demo();
   if (report.replaced_demo) RemoveDemo(lake, graph);
   const Micros start = lake.store.Now();
   report.lake_rows_written = Publish(lake, registry, loads);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct ImportOptions {
   std::vector<std::string> files;
   std::string path;  // The project's full path; empty to infer it.
   std::string url;   // The instance's; may be empty.
+  std::function<void()> before_removing_demo;
   bool renames_confirmed = false;
 };
 

@@ -1,0 +1,4 @@
+SELECT person_id, kind, count() AS total, rank() OVER (PARTITION BY kind ORDER BY total DESC) AS rank
+FROM $identity.person_activity
+WHERE person_id IS NOT NULL AND toDate32(at) BETWEEN {since:Date32} AND {until:Date32}
+GROUP BY person_id, kind
