@@ -22,7 +22,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(yaml-cpp REQUIRED)
-pkg_check_modules(System REQUIRED IMPORTED_TARGET libarchive libcrypto libcurl libmariadb libnats sqlite3 libxxhash prometheus-cpp-core re2 zlib)
+pkg_check_modules(System REQUIRED IMPORTED_TARGET libarchive libcrypto libcurl libmariadb libnats libpq sqlite3 libxxhash prometheus-cpp-core re2 zlib)
 pkg_check_modules(Http REQUIRED cpp-httplib)
 
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} lake/*.yaml ontology/*.yaml persons/*.sql reports/*.sql)

@@ -12,6 +12,8 @@ struct Scale {
 
 // The five benchmarks of GitLab's system-note decision record.
 void BenchNotes(const Scale& scale);
+// A snapshot beside ClickHouse's postgresql(), and a stream beside pg_recvlogical.
+void BenchReplicate(const Scale& scale);
 // How soon `weft run` makes an edge of a new note, and what memory it holds meanwhile.
 void BenchService(const Scale& scale);
 

@@ -1,14 +1,24 @@
 #!/usr/bin/env bash
-# Fuzzes the note parser under ASan and UBSan. Arguments go to libFuzzer; a failing input is left in build/fuzz.
+# Fuzzes each parser under ASan and UBSan. Arguments go to libFuzzer; a failing input is left in build/fuzz.
 set -euo pipefail
 mkdir -p build/fuzz
 flags=(-std=c++20 -O1 -g -Isrc -D_GLIBCXX_ASSERTIONS '-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
-objects=()
-for source in src/notes/*.cc tests/fuzz/note_parser_fuzz.cc; do
-  objects+=("build/fuzz/$(basename "$source").o")
-  ccache clang++-19 "${flags[@]}" -c "$source" -o "${objects[-1]}"
-done
-clang++-19 "${flags[@]}" "${objects[@]}" -o build/fuzz/note_parser
+options=("$@")
+
+fuzz() {
+  local name=$1 source objects=()
+  shift
+  for source in "$@" "tests/fuzz/${name}_fuzz.cc"; do
+    objects+=("build/fuzz/$(basename "$source").o")
+    ccache clang++-19 "${flags[@]}" -c "$source" -o "${objects[-1]}"
+  done
+  clang++-19 "${flags[@]}" "${objects[@]}" -o "build/fuzz/$name"
+  "build/fuzz/$name" -artifact_prefix=build/fuzz/ -max_len=2048 -timeout=5 "${options[@]}" build/fuzz/corpus 2>build/fuzz/log ||
+    { tail -n 60 build/fuzz/log && exit 1; }
+  echo "Fuzzing $name: $(grep '^Done' build/fuzz/log)"
+  rm -r build/fuzz/corpus
+  mkdir build/fuzz/corpus
+}
 
 # Each template, with its slots filled, is a seed.
 rm -rf build/fuzz/corpus
@@ -23,6 +33,9 @@ done < <(tr -d '\n' <src/notes/templates.cc | grep -oP '\{"\w+",\s+"\K[^"]+' |
     -e 's|{commits}|:\\n\\n* abcdef12 - x\\n\\n *By A on 1*|')
 ((count > 0))
 
-build/fuzz/note_parser -artifact_prefix=build/fuzz/ -max_len=2048 -timeout=5 "$@" build/fuzz/corpus 2>build/fuzz/log ||
-  { tail -n 60 build/fuzz/log && exit 1; }
-echo "Fuzzing the note parser: $(grep '^Done' build/fuzz/log)"
+fuzz note_parser src/notes/*.cc
+
+for kind in B C R I U D T; do
+  printf 'w%024d%s0000N\0\2nt\0\0\0\1a' 0 "$kind" >"build/fuzz/corpus/$kind"
+done
+fuzz pgoutput src/sources/postgres/pgoutput.cc

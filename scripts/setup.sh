@@ -2,9 +2,10 @@
 # What ./dev needs from the machine, and how it gets it. Sourced from the checkout's root.
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache pkg-config ca-certificates libabsl-dev libarchive-dev libcli11-dev
-  libcpp-httplib-dev libmariadb-dev libsqlite3-dev libnats-dev libssl-dev prometheus-cpp-dev
+  libcpp-httplib-dev libmariadb-dev libpq-dev libsqlite3-dev libnats-dev libssl-dev prometheus-cpp-dev
   libcurl4-openssl-dev libfmt-dev libre2-dev libsimdjson-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
-TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev clang-19 libclang-rt-19-dev curl mariadb-server-core mariadb-client-core openssl socat)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev clang-19 libclang-rt-19-dev curl mariadb-server-core mariadb-client-core
+  postgresql-15 openssl socat)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 jq shellcheck)
 
 CHDB_VERSION=26.7.3-stable.1

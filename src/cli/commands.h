@@ -11,6 +11,10 @@
 
 namespace weft {
 
+struct GraphSize;
+// One line.
+std::string Summary(const GraphSize& size);
+
 void RunDemo(Session& session);
 void RunImport(Session& session, const ImportOptions& options);
 

@@ -15,12 +15,12 @@ namespace {
 
 constexpr std::uint64_t kMissingProjectsShown = 5;
 
+}  // namespace
+
 std::string Summary(const GraphSize& size) {
   return fmt::format("The graph has {} and {}, with {}.\n", Counted(Total(size.nodes), "node"),
                      Counted(Total(size.edges), "edge"), Counted(Total(size.unresolved), "unresolved reference"));
 }
-
-}  // namespace
 
 void RunDemo(Session& session) {
   const IndexOptions options = session.index_options();

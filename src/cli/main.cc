@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/persons_commands.h"
+#include "cli/source_commands.h"
 
 namespace weft {
 namespace {
@@ -20,6 +21,7 @@ class CommandLine {
     AddOptions();
     AddWriters();
     AddReaders();
+    AddSources();
     AddPersons();
   }
 
@@ -158,6 +160,33 @@ class CommandLine {
         ->type_name("");
   }
 
+  void AddSources() {
+    CLI::App& pull = Add(app_, "pull", "Load groups and projects from GitLab's API, then index",
+                         "pull https://gitlab.example.com group/project    # with GITLAB_TOKEN set",
+                         [this](Session& session) { RunPull(session, sources_); });
+    AddSetting(pull, "URL", "pull.url", "", "The GitLab instance");
+    pull.add_option("PATH", sources_.paths, "A group, with all below it, or a project")->type_name("");
+    AddSetting(pull, "--token-file", "pull.token_file", "FILE", "Holds a read_api token, instead of GITLAB_TOKEN");
+    pull.add_flag("--full", sources_.full, "Look for deletions now, instead of once a day");
+    pull.add_flag("--rename", sources_.rename, "Confirm that a stored project, user or instance has a new name");
+    pull.add_flag("--forget", sources_.forget, "Remove these projects from the store instead");
+
+    CLI::App& replicate = Add(app_, "replicate", "Follow GitLab's PostgreSQL, and keep the graph up to date",
+                              "replicate postgres://weft@db.example.com/gitlabhq_production",
+                              [this](Session& session) { RunReplicate(session, sources_); });
+    AddSetting(replicate, "URL", "replicate.url", "", "GitLab's main database; a password can come from PGPASSWORD");
+    AddSetting(replicate, "--ci", "replicate.ci_url", "URL", "The ci database, if it is apart");
+    AddSetting(replicate, "--sec", "replicate.sec_url", "URL", "The sec database, if it is apart");
+    AddSetting(replicate, "--url", "replicate.gitlab_url", "URL", "GitLab's own address, for links");
+    AddSetting(replicate, "--groups", "replicate.groups", "PATH,...", "Index only these top-level groups");
+    replicate.add_flag("--once", sources_.once, "Catch up, index, and exit");
+    replicate.add_flag("--resync", sources_.resync, "Make a new slot, and copy everything again");
+    replicate.add_flag("--replace", sources_.replace, "First empty a store that import or pull filled");
+    CLI::Option* remove = replicate.add_flag("--remove", sources_.remove,
+                                             "Remove the slot, so that PostgreSQL keeps no more log for weft");
+    replicate.add_flag("--forget", sources_.forget, "Also empty the store")->needs(remove);
+  }
+
   void AddPersons() {
     CLI::App& persons = Add(app_, "persons", "Say which accounts and commit addresses are one human",
                             "persons list --unresolved", nullptr);
@@ -225,6 +254,7 @@ class CommandLine {
   ImportOptions import_;
   IndexScope scope_;
   PersonsArguments persons_;
+  SourceArguments sources_;
   std::string text_, format_;
   std::optional<std::uint64_t> limit_;
   std::vector<std::string> files_;

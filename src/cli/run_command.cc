@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/signals.h"
+#include "cli/source_commands.h"
 #include "dispatch/jetstream.h"
 #include "dispatch/service.h"
 #include "http/persons_routes.h"
@@ -115,7 +116,8 @@ void RunService(Session& session) {
   AddProbes(server, checks);
   const std::string address = Listen(server, settings);
   Log(fmt::format("Running as {}, at http://{}", Join({roles.begin(), roles.end()}), address));
-  std::vector<std::jthread> threads;
+  std::vector<std::jthread> threads =
+      roles.contains("dispatcher") ? StartSources(session, stop) : std::vector<std::jthread>();
   if (roles.contains("dispatcher")) threads.emplace_back([&] { RunDispatcher(service, stop); });
   if (roles.contains("worker")) threads.emplace_back([&] { RunWorker(service, stop); });
   while (Pause(stop, std::chrono::hours(1))) continue;

@@ -51,6 +51,9 @@ std::map<std::string, std::string> Defaults() {
       {"run.concurrency", "3"},
       {"run.audit_seconds", std::to_string(kDay / kSecond)},
       {"run.cleanup_seconds", std::to_string(kDay / kSecond)},
+      {"pull.interval", "60"},
+      {"pull.listing_seconds", std::to_string(kDay / kSecond)},
+      {"pull.concurrency", "8"},
       {"nats.max_attempts", "1"},
       {"nats.stream_replicas", "1"},
       {"system_notes.enabled", "true"},
@@ -70,6 +73,10 @@ std::map<std::string, std::string> Defaults() {
                           "persons.bootstrap_admin_person_id", "auth.issuer", "auth.jwks_file", "auth.ca_file"}) {
     defaults[key] = "";
   }
+  for (const char* key : {"pull.url", "pull.paths", "pull.token", "pull.ca_file", "replicate.url", "replicate.ci_url",
+                          "replicate.sec_url", "replicate.gitlab_url", "replicate.groups"}) {
+    defaults[key] = "";
+  }
   for (const KnownAction& action : KnownActions()) defaults[SwitchOf(action)] = "true";
   for (const Pipeline& pipeline : Ontology::Builtin().pipelines()) {
     defaults[kBatchSize + pipeline.name] = std::to_string(Paging().batch_size);
@@ -79,6 +86,7 @@ std::map<std::string, std::string> Defaults() {
 }
 
 std::string FlagOf(const std::string& key) {
+  if (key == "pull.token_file") return "--token-file";
   return "--" + ReplaceAll(key.starts_with("run.") ? key.substr(4) : key.substr(0, key.find('.')), "_", "-");
 }
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/source_commands.h"
 #include "index/schema_version.h"
 #include "query/progress.h"
 #include "query/status.h"
@@ -123,8 +124,10 @@ void RunStatus(Session& session, std::optional<Id> root) {
   const LakeGaps gaps = FindGaps(session.Lake());
   const SchemaState schema = RequireKnownSchema(session.Graph(), Ontology::Builtin());
   const bool upgraded = schema.current && schema.backfilled;
+  const Json sources = SourcesJson(session);
   if (session.json()) {
     return PrintJson({{"namespaces", ProgressJson(progress)},
+                      {"sources", sources},
                       {"writer_at_work", progress.writer_at_work},
                       {"nodes", ToJson(size.nodes)},
                       {"edges", ToJson(size.edges)},
@@ -150,7 +153,7 @@ void RunStatus(Session& session, std::optional<Id> root) {
   }
   if (!upgraded)
     text += fmt::format("\nThe next whole `weft index` finishes schema version {}.\n", Ontology::Builtin().version());
-  Print(text);
+  Print(text + SourcesText(sources));
 }
 
 }  // namespace weft

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <thread>
 
 #include "base/error.h"
@@ -38,6 +40,8 @@ class Worker {
       const std::jthread heart([&](const std::stop_token& ended) { Beat(delivery, ended); });
       outcome = Attempt(delivery, stop, more);
     }
+    // Each thread's heap would otherwise stay as large as the largest pass that it ever ran.
+    malloc_trim(0);
     kMessages.Add({{"outcome", outcome}});
     const bool retries = outcome == "failed" && delivery.number < service_.max_attempts;
     delivery.Settle(outcome == "done" ? Verdict::kDone : retries ? Verdict::kRetry : Verdict::kTerminate);

@@ -31,7 +31,18 @@ std::vector<std::string> ProjectTables() {
   return tables;
 }
 
-std::uint64_t PublishProject(ProjectLoad& project) {
+// A path ends in the project's namespace wherever the project has been.
+Sql InProject(Id project) { return {"endsWith(traversal_path, '/{}/')", {ProjectNamespaceId(project)}}; }
+
+std::uint64_t ForgetPulls(LakeWriter& rows, Id project) {
+  const Sql scope("project_id = {}", {project});
+  const std::uint64_t written = rows.Replace("weft_pulls", scope);
+  return written + rows.Replace("weft_pulled_items", scope);
+}
+
+}  // namespace
+
+std::uint64_t PublishPart(const Database& lake, ProjectLoad& project, const Narrowing& narrow) {
   LakeWriter& rows = *project.rows;
   const Id space = ProjectNamespaceId(project.id);
   const LakeWriter::Stamps stamps = {{"traversal_path", Sql::Value(ProjectTraversalPath(project.id, project.path))},
@@ -49,11 +60,18 @@ std::uint64_t PublishProject(ProjectLoad& project) {
                                {"project_namespace_id", space},
                                {"organization_id", kOrganization}});
   std::atomic<std::uint64_t> written = rows.Replace("siphon_projects", {"id = {}", {project.id}});
-  // A path ends in the project's namespace wherever the project has been.
-  const Sql scope("endsWith(traversal_path, '/{}/')", {space});
   std::vector<std::function<void()>> tables;
-  for (const std::string& table : ProjectTables())
-    tables.emplace_back([&, table] { written += rows.Replace(table, scope, stamps); });
+  for (const std::string& table : ProjectTables()) {
+    const Sql picked = narrow(table);
+    if (picked.empty() && rows.Count(table) == 0) continue;
+    // A tombstone has only its sort key, so the scope must be said in that.
+    const Sql scope = picked.empty() ? "false"
+                      : picked.text() == "true"
+                          ? InProject(project.id)
+                          : Sql("({0}) IN (SELECT {0} FROM {1} WHERE {2} AND {3})",
+                                {Join(GetLakeTable(table).sort_key), lake.Table(table), InProject(project.id), picked});
+    tables.emplace_back([&, table, scope] { written += rows.Replace(table, scope, stamps); });
+  }
   RunTogether(tables, 2);
 
   const std::string_view root = RootOf(project.path);
@@ -65,15 +83,23 @@ std::uint64_t PublishProject(ProjectLoad& project) {
   return written;
 }
 
-}  // namespace
+void RemoveProject(const Database& lake, Id project) {
+  LakeWriter rows(lake);
+  for (const std::string& table : ProjectTables()) rows.Replace(table, InProject(project));
+  rows.Replace("siphon_projects", {"id = {}", {project}});
+  ForgetPulls(rows, project);
+}
 
 std::uint64_t Publish(const Database& lake, Registry& registry, std::vector<ProjectLoad>& projects) {
   std::uint64_t written = registry.Publish();
-  for (ProjectLoad& project : projects) written += PublishProject(project);
+  for (ProjectLoad& project : projects) {
+    written += ForgetPulls(*project.rows, project.id);
+    written += PublishPart(lake, project, [](const std::string& /*table*/) { return "true"; });
+  }
   return written + ResolveClosings(lake, registry.url());
 }
 
-void RemoveDemo(const Database& lake, const Database& graph) {
+void EmptyLakeAndGraph(const Database& lake, const Database& graph) {
   const auto empty = [](const Database& database, const std::string& table) {
     database.store.Execute({"TRUNCATE TABLE IF EXISTS {}", {database.Table(table)}});
   };

@@ -13,7 +13,15 @@ namespace weft {
 // Returns the number of versions written. After a crash, publishing the same again finishes the job.
 std::uint64_t Publish(const Database& lake, Registry& registry, std::vector<ProjectLoad>& projects);
 
-// Empties a lake that holds the demo, and its graph.
-void RemoveDemo(const Database& lake, const Database& graph);
+// Gives a condition on a table's rows, or nothing to leave them all.
+using Narrowing = std::function<Sql(const std::string& table)>;
+
+// Replaces only the project's rows that `narrow` picks. The registry and the closings are the caller's to publish.
+std::uint64_t PublishPart(const Database& lake, ProjectLoad& project, const Narrowing& narrow);
+
+// Its path stays known.
+void RemoveProject(const Database& lake, Id project);
+
+void EmptyLakeAndGraph(const Database& lake, const Database& graph);
 
 }  // namespace weft

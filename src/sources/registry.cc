@@ -14,9 +14,9 @@ namespace weft {
 namespace {
 
 [[noreturn]] void RefuseContradiction(const std::string& cause) {
-  throw Error({.what = "the export contradicts what the store holds",
+  throw Error({.what = "the source contradicts what the store holds",
                .cause = cause,
-               .fix = "if that is a rename, repeat with --rename; if the export is from another GitLab instance, give "
+               .fix = "if that is a rename, repeat with --rename; if it is from another GitLab instance, give "
                       "it a store of its own with --data",
                .kind = ErrorKind::kRefused});
 }
@@ -34,6 +34,12 @@ Registry::Registry(Database lake) : lake_(std::move(lake)) {
   const auto read = [&](const char* columns, const char* table, const std::function<void(const Row&)>& visit) {
     if (reader.Size(table) > 0) lake_.store.ForEachRow({"SELECT {} FROM {}", {columns, reader.Live(table)}}, visit);
   };
+  read("1", "weft_replication", [&](const Row& /*row*/) {
+    throw Error({.what = fmt::format("the lake \"{}\" is a replica of GitLab's PostgreSQL", lake_.name),
+                 .cause = "a project comes from one source at a time",
+                 .fix = "use another store, or empty this one with `weft replicate URL --remove --forget`",
+                 .kind = ErrorKind::kRefused});
+  });
   if (reader.Size("weft_instance") == 0 && reader.Size("siphon_projects") + reader.Size("siphon_users") > 0) {
     throw Error({.what = fmt::format("the lake \"{}\" is filled by something other than weft", lake_.name),
                  .cause = "weft's rows would mix with those and overwrite some",
@@ -99,7 +105,7 @@ void Registry::AdmitPath(Id project, const std::string& path, bool renames_confi
   if (!before.empty() && holder != project) {
     if (!renames_confirmed) {
       RefuseContradiction(
-          fmt::format("project {} is stored as {}, and the export has it as {}", project, before, path));
+          fmt::format("project {} is stored as {}, and the source has it as {}", project, before, path));
     }
     by_path_.erase(Lower(before));
     redirects_[Lower(before)] = project;
@@ -107,7 +113,7 @@ void Registry::AdmitPath(Id project, const std::string& path, bool renames_confi
   if (holder != 0 && holder != project) {
     if (!renames_confirmed) {
       RefuseContradiction(
-          fmt::format("{} is stored as project {}, and the export has it as {}", path, holder, project));
+          fmt::format("{} is stored as project {}, and the source has it as {}", path, holder, project));
     }
     // Its new path is not known, and its history is still wanted.
     paths_[holder] = fmt::format("{}-renamed-{}", paths_[holder], holder);
@@ -131,11 +137,11 @@ void Registry::AdmitUser(Id user, const Account& account, bool renames_confirmed
   if (const Id holder = ValueOr(by_username_, username); !username.empty() && holder != user) {
     if (!renames_confirmed && !known.username.empty()) {
       RefuseContradiction(
-          fmt::format("user {} is stored as @{}, and the export has @{}", user, known.username, account.username));
+          fmt::format("user {} is stored as @{}, and the source has @{}", user, known.username, account.username));
     }
     if (!renames_confirmed && holder != 0) {
       RefuseContradiction(
-          fmt::format("@{} is stored as user {}, and the export has {}", account.username, holder, user));
+          fmt::format("@{} is stored as user {}, and the source has {}", account.username, holder, user));
     }
     if (holder != 0) {
       users_[holder].username.clear();

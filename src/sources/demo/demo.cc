@@ -152,7 +152,7 @@ Demo LoadDemo(const Database& lake, const Database& graph) {
   }
   registry.RequireOwnGraph(graph);
   // Another version's demo gives the same ids to other rows.
-  if (registry.holds_demo()) RemoveDemo(lake, graph);
+  if (registry.holds_demo()) EmptyLakeAndGraph(lake, graph);
   Organisation org(lake, kStart);
   Staff(org);
   DoChores(org);

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "lake/reader.h"
-#include "notes/reference.h"
+#include "sources/addresses.h"
 #include "sources/export/export_reader.h"
 #include "sources/publish.h"
 #include "store/lease.h"
@@ -31,28 +31,7 @@ constexpr auto kCounted = std::to_array<std::pair<const char*, const char*>>({
     {"member", "siphon_members"},
 });
 
-std::string InstanceUrl(const std::string& given) {
-  const std::optional<Url> url = ParseUrl(given.find("://") == std::string::npos ? "https://" + given : given);
-  if (!url) throw Error({.what = "--url is not a web address", .fix = "write it as https://gitlab.example.com"});
-  return url->origin + url->path;
-}
-
 std::string UrlRoot(const Registry& registry) { return ParseUrl(registry.url()).value_or(Url()).path; }
-
-// People paste a project's address, too.
-std::string GivenPath(const std::string& given, const Registry& registry) {
-  std::string_view path = Trim(given);
-  const std::optional<Url> url = ParseUrl(std::string(path));
-  if (url) path = std::string_view(url->path).substr(0, url->path.find("/-/"));
-  if (url && path.starts_with(UrlRoot(registry) + "/")) path.remove_prefix(UrlRoot(registry).size());
-  if (path.starts_with('/')) path.remove_prefix(1);
-  if (path.ends_with('/')) path.remove_suffix(1);
-  if (path.ends_with(".git")) path.remove_suffix(4);
-  if (IsPath(path) && !ParentPath(path).empty()) return std::string(path);
-  throw Error({.what = "--path is not a project's full path",
-               .cause = "that is two or more names of letters, digits, _ . and -, joined by /",
-               .fix = "write it as in the project's address: group/project, or group/subgroup/project"});
-}
 
 void InferPath(const PathClues& clues, const Registry& registry, bool renamed, ImportedProject& project) {
   PathClues::Guess guess = clues.Best(UrlRoot(registry));
@@ -109,7 +88,10 @@ std::vector<ProjectLoad> ReadAll(const Database& lake, const ImportOptions& opti
                  .fix = "import each file that needs --path by itself"});
   }
   if (!options.url.empty()) registry.AdmitUrl(InstanceUrl(options.url), options.renames_confirmed);
-  const std::string given_path = options.path.empty() ? "" : GivenPath(options.path, registry);
+  const std::string given_path = options.path.empty() ? "" : GivenPath(options.path, registry.url());
+  if (!given_path.empty() && ParentPath(given_path).empty()) {
+    throw Error({.what = "--path is not a project's full path", .fix = "write it with its group, as group/project"});
+  }
   std::vector<ProjectLoad> loads;
   for (const std::string& file : options.files) {
     ImportedProject& project = report.projects.emplace_back(ImportedProject{.file = file});
@@ -159,7 +141,7 @@ ImportReport Import(const Database& lake, const Database& graph, const ImportOpt
   }
   lease.Confirm();
   if (report.replaced_demo && options.before_removing_demo) options.before_removing_demo();
-  if (report.replaced_demo) RemoveDemo(lake, graph);
+  if (report.replaced_demo) EmptyLakeAndGraph(lake, graph);
   const Micros start = lake.store.Now();
   report.lake_rows_written = Publish(lake, registry, loads);
   if (report.lake_rows_written > 0 && !was_empty) CountRemovals(lake, start, report);

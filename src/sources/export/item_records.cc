@@ -87,6 +87,13 @@ void RecordReader::ReadIssue(const JsonObject& issue) {
   for (const auto& [user, link] : PeopleOf(issue, "issue_assignees")) {
     rows().Add("siphon_issue_assignees", {{"issue_id", item.id}, {"user_id", user}});
   }
+  for (const JsonObject& link : issue.Objects("weft_links")) {
+    rows().Add("siphon_issue_links", {{"id", ChildId(item.id, "link", link.RequiredInt("target"))},
+                                      {"source_id", item.id},
+                                      {"target_id", link.Int("target")},
+                                      {"link_type", link.Flag("blocks").value_or(false)},
+                                      {"created_at", link.Time("created_at")}});
+  }
   ReadActivity(issue, item);
 }
 
@@ -119,10 +126,12 @@ void RecordReader::ReadMergeRequest(const JsonObject& request) {
               {"prepared_at", request.Time("prepared_at")},
               {"latest_merge_request_diff_id", ReadDiff(item.id, request.Object("merge_request_diff"))},
               {"milestone_id", ReadMilestone(request.Object("milestone"))}});
-  StageClosings(rows(), item.id, request.Text("description").value_or(""), true,
+  const std::optional<std::string_view> declared = request.Text("weft_closes");
+  StageClosings(rows(), item.id, declared.value_or(request.Text("description").value_or("")), true,
                 {request.Time("created_at"), request.Time("updated_at")});
   ReadMetrics(item.id, request.Object("metrics"));
-  ReadCommits(item.id, request.Object("merge_request_diff"), request.Time("updated_at"));
+  ReadCommits(item.id, request.Object(request.Object("weft_commits") ? "weft_commits" : "merge_request_diff"),
+              request.Time("updated_at"), !declared);
   ReadPeople(request, item.id, "merge_request_assignees", "siphon_merge_request_assignees");
   ReadPeople(request, item.id, "merge_request_reviewers", "siphon_merge_request_reviewers");
   ReadPeople(request, item.id, "approvals", "siphon_approvals");
@@ -194,7 +203,7 @@ std::optional<Id> RecordReader::ReadDiff(Id request, const JsonObject& diff) {
   return id;
 }
 
-void RecordReader::ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at) {
+void RecordReader::ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at, bool may_close) {
   for (const JsonObject& commit : diff.Objects("merge_request_diff_commits")) {
     // The newest exports keep a commit's own fields apart from its place in the list.
     const JsonObject shared = commit.Object("merge_request_commits_metadata");
@@ -212,7 +221,7 @@ void RecordReader::ReadCommits(Id request, const JsonObject& diff, std::optional
                 {"author_email", author ? author.Text("email") : fields.Text("author_email")},
                 {"authored_at", fields.Time("authored_date")},
                 {"committed_at", fields.Time("committed_date")}});
-    StageClosings(rows(), request, message, false, {fields.Time("committed_date"), updated_at});
+    if (may_close) StageClosings(rows(), request, message, false, {fields.Time("committed_date"), updated_at});
     clues_.ReadCommitMessage(message);
   }
 }
@@ -242,6 +251,7 @@ void RecordReader::ReadActivity(const JsonObject& record, const Item& item) {
                                                 {"user_id", event.Int("user_id")},
                                                 {"state", event.RequiredText("state")},
                                                 {"created_at", at},
+                                                {"source_merge_request_id", event.Int("weft_merge_request")},
                                                 {"source_commit", event.Text("source_commit")}});
   }
   for (const JsonObject& link : record.Objects("label_links")) {

@@ -75,7 +75,16 @@ void RecordReader::ReadJobs(const JsonObject& holder, Id pipeline, std::optional
       const auto time = [&](std::string_view key) { return Cell(key, job.Time(key)); };
       const auto flag = [&](std::string_view key) { return Cell(key, job.Flag(key)); };
       const std::string name = fmt::format("{} {}", job.Time("created_at").value_or(0), job.Text("name").value_or(""));
-      rows().Add("siphon_p_ci_builds", {{"id", Unrepeated(ChildId(pipeline, "job", name))},
+      const Id id = Unrepeated(ChildId(pipeline, "job", name));
+      if (const JsonObject started = job.Object("weft_started")) {
+        rows().Add("siphon_ci_sources_pipelines", {{"id", id},
+                                                   {"project_id", started.Int("project")},
+                                                   {"pipeline_id", started.Int("pipeline")},
+                                                   {"source_project_id", project_.id},
+                                                   {"source_pipeline_id", pipeline},
+                                                   {"source_job_id", id}});
+      }
+      rows().Add("siphon_p_ci_builds", {{"id", id},
                                         {"commit_id", pipeline},
                                         {"stage_id", stage},
                                         {"user_id", job.Int("user_id")},

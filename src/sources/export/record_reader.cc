@@ -27,6 +27,8 @@ void RecordReader::Read(std::string_view relation, const JsonObject& record) {
   if (relation == "merge_requests") return ReadMergeRequest(record);
   if (relation == "ci_pipelines" || relation == "pipelines") return ReadPipeline(record);
   if (relation == "vulnerabilities") return ReadVulnerability(record);
+  if (relation == "environments") return ReadEnvironment(record);
+  if (relation == "deployments") return ReadDeployment(record);
   if (relation == "project_members") return ReadMember(record);
   if (relation == "user_contributions") return ReadAccount(record.Int("id").value_or(0), record);
   if (relation == "commit_notes") return ReadNote(record, {ProjectOf(record, "project_id"), "Commit"});

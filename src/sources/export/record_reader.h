@@ -2,6 +2,7 @@
 //
 // Current exports carry no ids of their own, so each row's id is made from what identifies it within its project.
 // Older exports get the same ids, which lets a newer export of a project update an older one.
+// The API's answers come in the same shape, with what exports lack under keys that start with `weft_`.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -20,7 +21,7 @@ namespace weft {
 
 class RecordReader {
  public:
-  explicit RecordReader(const Database& lake) : project_(lake) {}
+  explicit RecordReader(const Database& lake, Id project = 0) : project_(lake) { project_.id = project; }
 
   // In any order. Throws BadRecord.
   void Read(std::string_view relation, const JsonObject& record);
@@ -61,7 +62,7 @@ class RecordReader {
   void ReadMergeRequest(const JsonObject& request);
   void ReadMetrics(Id request, const JsonObject& metrics);
   std::optional<Id> ReadDiff(Id request, const JsonObject& diff);
-  void ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at);
+  void ReadCommits(Id request, const JsonObject& diff, std::optional<Micros> updated_at, bool may_close);
   void ReadPeople(const JsonObject& request, Id id, std::string_view key, std::string_view table);
   void ReadActivity(const JsonObject& record, const Item& item);
   void ReadNote(const JsonObject& note, const Item& on);
@@ -69,6 +70,10 @@ class RecordReader {
   // In pipeline_records.cc.
   void ReadPipeline(const JsonObject& pipeline);
   void ReadJobs(const JsonObject& holder, Id pipeline, std::optional<Id> stage);
+
+  // In deployment_records.cc.
+  void ReadEnvironment(const JsonObject& environment);
+  void ReadDeployment(const JsonObject& deployment);
 
   // In vulnerability_records.cc.
   void ReadVulnerability(const JsonObject& vulnerability);

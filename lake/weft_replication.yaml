@@ -1,0 +1,11 @@
+# How far `weft replicate` has come: one row for each database, one for each table, and one named "versions".
+key: [name]
+sort_key: [name]
+columns:
+  name: String
+  source: String  # Which database it is; for a table, what was copied.
+  slot: String
+  position: Int64  # In the write-ahead log; for "versions", the highest that may have been used.
+  saved_at: Time
+  retained_bytes: Int64
+  problem: String
