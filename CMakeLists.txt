@@ -48,6 +48,8 @@ add_executable(weft src/cli/main.cc)
 set_source_files_properties(src/cli/main.cc src/http/probes.cc PROPERTIES COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft PRIVATE weft_core CLI11::CLI11)
 
+include(cmake/packaging.cmake)
+
 if(WEFT_TESTS)
   add_subdirectory(tests)
 endif()

@@ -44,7 +44,7 @@ void EnsureStream(NatsConnection& nats, std::int64_t replicas) {
                              : Json{{"name", "GKG_INDEXER"},
                                     {"storage", "file"},
                                     {"num_replicas", replicas},
-                                    {"max_age", 4 * 3600 * kNanoseconds}};
+                                    {"max_age", kNanoseconds * 4 * 3600}};
   Json config = before;
   config.update(
       {{"retention", "workqueue"}, {"max_msgs_per_subject", 1}, {"discard", "new"}, {"discard_new_per_subject", true}});

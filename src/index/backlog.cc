@@ -49,7 +49,7 @@ void Schedule(const std::vector<Job>& jobs, const Database& graph, Checkpoints& 
               const Periods& periods, Backlog& backlog) {
   std::optional<Checkpoints> started;
   const auto progress = [&](const std::string& task) {
-    const Progress found = known.TaskOf(task);
+    Progress found = known.TaskOf(task);
     if (found.watermark != 0) return found;
     (started ? *started : started.emplace(graph, now)).RecordTask(task, now);
     return Progress{.watermark = now};

@@ -93,7 +93,9 @@ TEST_F(PullTest, ItWaitsAsAskedAndRetriesServerErrors) {
   EXPECT_EQ(Run().fetched, 1);
   EXPECT_GE(Clock::now() - start, std::chrono::seconds(1));
   AnswerWith("/notes", {502}, 2);
-  EXPECT_EQ(Run().fetched, 1);
+  EXPECT_THAT(Run().problems, ElementsAre());
+  AnswerWith("/notes", {500});
+  EXPECT_THAT(Run().problems, ElementsAre(HasSubstr("500 for notes")));
 }
 
 TEST_F(PullTest, AFullListingFindsDeletionsAndAMoveIsFollowed) {

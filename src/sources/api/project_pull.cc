@@ -137,7 +137,7 @@ void ProjectPull::FindGone(const ItemList& list, const std::set<Id>& listed) {
       gitlab_.Get(project_.Below(fmt::format("{}/{}", list.endpoint, item.number)));
     } catch (const Denied& denied) {
       denied.status == 404 ? static_cast<void>(gone_.emplace_back(item, ApiRecords()))
-                           : Report({fmt::format("GitLab answered 403 for some {}", list.name)});
+                           : Report({fmt::format("GitLab answered {} for some {}", denied.status, list.name)});
     }
   }
 }

@@ -85,11 +85,17 @@ class Puller {
         {.what = gitlab_.url() + " gave a project with no id or path", .fix = "check that it is GitLab's address"});
   }
 
+  // Returns false.
+  [[nodiscard]] bool RequireWorking(const Denied& denied) const {
+    if (denied.status != 500) return false;
+    throw Error({.what = gitlab_.url() + " keeps answering 500", .fix = "run the command again later"});
+  }
+
   bool TryProject(const std::string& name) try {
     Add(gitlab_.Get("/projects/" + PercentEncoded(name)));
     return true;
-  } catch (const Denied&) {
-    return false;
+  } catch (const Denied& denied) {
+    return RequireWorking(denied);
   }
 
   bool TryGroup(const std::string& path) try {
@@ -97,8 +103,8 @@ class Puller {
                                            "include_subgroups=true&with_shared=false&order_by=id&sort=asc"))
       Add(entry);
     return true;
-  } catch (const Denied&) {
-    return false;
+  } catch (const Denied& denied) {
+    return RequireWorking(denied);
   }
 
   void Find(const std::string& path, const Registry& registry) {

@@ -99,7 +99,7 @@ void Follower::EnsureSlot(bool resync) {
   ledger_.Save();
 }
 
-std::uint64_t Follower::Copy(Postgres& snapshot, Target& target, const std::stop_token& stop) {
+std::uint64_t Follower::Copy(Postgres& snapshot, Target& target, bool had_rows, const std::stop_token& stop) {
   const SourceTable& table = target.source;
   std::vector<PgColumn> columns;
   for (std::size_t i = 0; i < table.columns.size(); ++i) columns.push_back({table.columns[i], table.types[i]});
@@ -120,7 +120,7 @@ std::uint64_t Follower::Copy(Postgres& snapshot, Target& target, const std::stop
         return &target.Fill(values);
       },
       version);
-  target.writer->DeleteOlder(version);
+  if (had_rows) target.writer->DeleteOlder(version);
   return rows;
 }
 
@@ -134,6 +134,7 @@ std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
   std::optional<Postgres> snapshot;
   std::uint64_t rows = 0, snapshot_at = 0;
   bool placed = false;
+  const LakeReader before(lake_);
   for (const SourceTable& table : tables) {
     LedgerEntry& entry = ledger_[table.lake->name];
     entry.problem = table.problem.empty() ? "" : table.name + ": " + table.problem;
@@ -151,7 +152,7 @@ std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
               .at(1));
     }
     if (table.lake->FindColumn("traversal_path") != nullptr && !std::exchange(placed, true)) derived_.UpdatePlaces();
-    const std::uint64_t copied = Copy(*snapshot, target, stop);
+    const std::uint64_t copied = Copy(*snapshot, target, before.Size(table.lake->name) > 0, stop);
     entry = {table.signature, slot, target.copied_at = snapshot_at, 0, 0, entry.problem};
     ledger_["derived"].saved_at = 0;
     if (copied > 0) ledger_.Save();

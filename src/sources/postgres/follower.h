@@ -51,7 +51,7 @@ class Follower {
   };
 
   void EnsureSlot(bool resync);
-  std::uint64_t Copy(Postgres& snapshot, Target& target, const std::stop_token& stop);
+  std::uint64_t Copy(Postgres& snapshot, Target& target, bool had_rows, const std::stop_token& stop);
   void Apply();
   void Change(Target& target);
 
