@@ -168,6 +168,7 @@ class CommandLine {
     pull.add_option("PATH", sources_.paths, "A group, with all below it, or a project")->type_name("");
     AddSetting(pull, "--token-file", "pull.token_file", "FILE", "Holds a read_api token, instead of GITLAB_TOKEN");
     pull.add_flag("--full", sources_.full, "Look for deletions now, instead of once a day");
+    pull.add_flag("--accept-role", sources_.accept_role, "Go on although the token sees less than before");
     pull.add_flag("--rename", sources_.rename, "Confirm that a stored project, user or instance has a new name");
     pull.add_flag("--forget", sources_.forget, "Remove these projects from the store instead");
 

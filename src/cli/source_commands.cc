@@ -19,7 +19,7 @@ namespace weft {
 namespace {
 
 constexpr std::int64_t kMostConnections = 64;
-constexpr std::chrono::seconds kRetryPause(2);
+constexpr std::chrono::seconds kRetryPause(2), kLongestPause(300);
 
 std::vector<std::string> Listed(const std::string& text) {
   std::vector<std::string> words;
@@ -73,6 +73,15 @@ ReplicateOptions ReadReplicateOptions(Session& session, const std::stop_token& s
   return options;
 }
 
+ReplicateReport ReplicateOrWarn(Session& session, const ReplicateOptions& options) try {
+  return Replicate(session.Lake(), session.Graph(), options);
+} catch (const Error& error) {
+  Problem problem = error.problem();
+  if (problem.state.empty())
+    problem.state = "any slot that weft has made still holds PostgreSQL's log; --remove drops it";
+  throw Error(problem);
+}
+
 void IndexAndSeed(Session& session, const IndexOptions& options) {
   IndexAndWarn(session, options);
   SeedPersons(session);
@@ -81,15 +90,24 @@ void IndexAndSeed(Session& session, const IndexOptions& options) {
 std::jthread Repeat(const char* doing, Clock::duration pause, const std::stop_token& stop,
                     const std::function<void()>& work) {
   return std::jthread([=] {
+    Clock::duration extra{};
     do {
+      const Clock::time_point began = Clock::now();
       try {
         work();
+        extra = {};
       } catch (const std::exception& error) {
         const auto* known = dynamic_cast<const Error*>(&error);
-        if (!stop.stop_requested() && (known == nullptr || known->problem().kind != ErrorKind::kBusy))
-          LogFailure(doing, error);
+        // Only waiting for another weft's lease is in order.
+        if (stop.stop_requested() || (known != nullptr && known->problem().kind == ErrorKind::kBusy &&
+                                      known->problem().what.find("slot") == std::string::npos))
+          continue;
+        LogFailure(doing, error);
+        extra = Clock::now() - began > kLongestPause
+                    ? Clock::duration()
+                    : std::min<Clock::duration>(2 * extra + kRetryPause, kLongestPause);
       }
-    } while (Pause(stop, pause));
+    } while (Pause(stop, pause + extra));
   });
 }
 
@@ -112,6 +130,7 @@ void RunPull(Session& session, const SourceArguments& arguments) {
                : Print(fmt::format("Removed {}. {}", Counted(count, "project"), Summary(MeasureGraph(graph))));
   }
   options.full = arguments.full;
+  options.accept_role = arguments.accept_role;
   options.renames_confirmed = arguments.rename;
   options.progress = ShowProgress();
   session.StayLong();
@@ -154,7 +173,7 @@ void RunReplicate(Session& session, const SourceArguments& arguments) {
   options.once = true;
   options.replace = arguments.replace;
   session.StayLong();
-  const ReplicateReport report = Replicate(session.Lake(), session.Graph(), options);
+  const ReplicateReport report = ReplicateOrWarn(session, options);
   const ReplicationStatus status = ReadReplicationStatus(session.Lake());
   for (const std::string& problem : status.problems) {
     if (problem.find(": skipped") != std::string::npos) Log("warning: " + problem);
@@ -171,8 +190,9 @@ void RunReplicate(Session& session, const SourceArguments& arguments) {
     if (!status.absent_tables.empty() || !status.problems.empty())
       Print("This GitLab lacks some tables or columns; `weft status` lists them.\n");
   }
-  if (!arguments.once) return RunService(session);
-  Log("PostgreSQL keeps its log for weft until the next run. To stop for good, repeat with --remove.");
+  Log("PostgreSQL keeps its log while weft is not running. Run this with --remove before a GitLab upgrade, and to stop "
+      "for good.");
+  if (!arguments.once) RunService(session);
 }
 
 std::vector<std::jthread> StartSources(Session& session, const std::stop_token& stop) {

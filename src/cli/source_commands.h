@@ -11,7 +11,8 @@ namespace weft {
 // What only the command line gives. The rest are settings.
 struct SourceArguments {
   std::vector<std::string> paths;
-  bool full = false, rename = false, forget = false, once = false, resync = false, replace = false, remove = false;
+  bool full = false, accept_role = false, rename = false, forget = false, once = false, resync = false, replace = false,
+       remove = false;
 };
 
 void RunPull(Session& session, const SourceArguments& arguments);

@@ -41,7 +41,7 @@ Sql PersonsSql(const std::string& name, const Identity& identity, const Uuid& te
       ReplaceAll(EmbeddedText("persons/" + name + ".sql"), "$accounts", EmbeddedText("persons/accounts.sql"));
   static const RE2 address(R"(\$address\(([\w.]+)\))");
   for (std::string column; RE2::PartialMatch(text, address, &column);)
-    text = ReplaceAll(text, "$address(" + column + ")", NormalAddress(column).text());
+    text = ReplaceAll(text, Sql("$address({})", {column}).text(), NormalAddress(column).text());
   const std::vector<std::pair<const char*, std::string>> words = {
       {"$tenant", UuidSql(tenant).text()},
       {"$excluded", UuidSql(excluded_person).text()},

@@ -85,6 +85,9 @@ std::uint64_t PublishPart(const Database& lake, ProjectLoad& project, const Narr
 
 void RemoveProject(const Database& lake, Id project) {
   LakeWriter rows(lake);
+  // If this is cut short, the project is still listed, and a pull starts it afresh.
+  rows.Add("weft_pulls", {{"project_id", project}, {"list", "project"}});
+  ForgetPulls(rows, project);
   for (const std::string& table : ProjectTables()) rows.Replace(table, InProject(project));
   rows.Replace("siphon_projects", {"id = {}", {project}});
   ForgetPulls(rows, project);

@@ -94,8 +94,18 @@ TEST_F(PullTest, ItWaitsAsAskedAndRetriesServerErrors) {
   EXPECT_GE(Clock::now() - start, std::chrono::seconds(1));
   AnswerWith("/notes", {502}, 2);
   EXPECT_THAT(Run().problems, ElementsAre());
-  AnswerWith("/notes", {500});
-  EXPECT_THAT(Run().problems, ElementsAre(HasSubstr("500 for notes")));
+}
+
+TEST_F(PullTest, ABrokenItemHoldsUpNoOtherAndIsTriedInTheNextPull) {
+  model_.AddNote(model_.OpenIssue(11), "late", false);
+  model_.OpenIssue(11);
+  model_.Wait();
+  AnswerWith("/1/notes", {422});
+  EXPECT_THAT(Run().problems, ElementsAre(HasSubstr("issues/1/notes")));
+  EXPECT_EQ(Count("work_items"), "2");
+  api_.hook = nullptr;
+  EXPECT_THAT(Run().problems, ElementsAre());
+  EXPECT_EQ(Count("siphon_notes"), "1");
 }
 
 TEST_F(PullTest, AFullListingFindsDeletionsAndAMoveIsFollowed) {
@@ -138,10 +148,10 @@ TEST_F(PullTest, WhatIsDeniedIsReportedKeptAndCaughtUpWith) {
     EXPECT_THAT(Run("shop/api").problems, ElementsAre("shop/api: GitLab answered 403 for " + denied));
     EXPECT_EQ(Count("siphon_notes"), "1");
   }
-  options_.full = false;
   api_.hook = nullptr;
   api_.role = 10;
-  EXPECT_THAT(Run("shop/api").problems, ElementsAre(HasSubstr("role fell")));
+  EXPECT_THAT(Run().problems, testing::Contains(HasSubstr("role fell")));
+  options_.full = false;
   api_.role = 30;
   model_.Wait(kDay);
   EXPECT_THAT(Run().problems, ElementsAre());

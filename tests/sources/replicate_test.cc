@@ -72,7 +72,7 @@ TEST_F(ReplicateTest, ValuesAreTheSameByCopyAndByStream) {
   EXPECT_THAT(both("coverage", "siphon_p_ci_builds"), ElementsAre("87.5\t2"));
   EXPECT_THAT(both("last_activity_on", "siphon_users WHERE id > 10"), ElementsAre("1969-12-31\t2"));
   EXPECT_THAT(both("uuid, overridden_uuid, finding_data", "siphon_security_findings"),
-              ElementsAre("01234567-89ab-7cde-8f00-000000000001\t\\N\t{\"a\": 1}\t2"));
+              ElementsAre("01234567-89ab-7cde-8f00-000000000001\t\\N\t{}\t2"));
 }
 
 TEST_F(ReplicateTest, SecretsAreNotEvenInTheStream) {
@@ -140,6 +140,8 @@ TEST_F(ReplicateTest, TheCiAndSecDatabasesCanBeApart) {
   EXPECT_THAT(Query(lake_, "SELECT ref, partition_id, traversal_path FROM siphon_p_ci_pipelines ORDER BY id"),
               ElementsAre("ci\t100\t1/5/113/", "ci\t101\t1/5/113/"));
   EXPECT_THAT(Query(lake_, "SELECT title FROM siphon_vulnerabilities"), ElementsAre("sec", "sec"));
+  options_.urls["ci"] = postgres_.url();
+  EXPECT_THAT(ErrorOf([&] { Run(); }), HasSubstr("given twice"));
   options_.urls.erase("ci");
   EXPECT_THAT(ErrorOf([&] { Run(); }), HasSubstr("--ci"));
 }
@@ -171,18 +173,31 @@ TEST_F(ReplicateTest, ATableThatCannotBePublishedSafelyIsSkippedAndReported) {
   EXPECT_GT(status.slots.at(0).retained_bytes, 0);
 }
 
+TEST_F(ReplicateTest, GitLabCanWidenAKeyWhileWeftIsStopped) {
+  Run();
+  Run("UPDATE issues SET id_convert_to_bigint = id; ALTER TABLE issues RENAME id TO swapped; ALTER TABLE issues RENAME "
+      "id_convert_to_bigint TO id;"
+      "ALTER TABLE issues RENAME swapped TO id_convert_to_bigint; ALTER TABLE issues DROP CONSTRAINT issues_pkey, ADD "
+      "PRIMARY KEY (id); UPDATE issues SET title = 'wide'");
+  EXPECT_THAT(Query(lake_, "SELECT id, title FROM work_items"), ElementsAre("1001\twide"));
+}
+
 TEST_F(ReplicateTest, WhatIsMissingGivesItsFix) {
   const auto error_as = [&](const std::string& url) {
     return ErrorOf([&] { Replicate(lake_, graph_, {.urls = {{"main", url}}, .once = true}); });
   };
   EXPECT_THAT(error_as(PostgresServer("replica").Url("template1")),
               AllOf(HasSubstr("wal_level = logical"), Not(HasSubstr("hunter2"))));
-  EXPECT_THAT(error_as("postgres://a:hunter2%@/x"), AllOf(HasSubstr("%-encoded"), Not(HasSubstr("hunter2"))));
+  for (const std::string end : {"%", "/x", "@x", "?x"}) {
+    EXPECT_THAT(error_as("postgres://a:hunter2" + end + "@127.0.0.1/x"),
+                AllOf(HasSubstr("%-encoded"), Not(HasSubstr("hunter2"))));
+  }
   postgres_.Run("CREATE ROLE reader LOGIN");
   // Each fix is SQL, and leads to the next.
   for (const std::string start : {"ALTER ROLE", "CREATE PUBLICATION", "GRANT SELECT"}) {
     const std::string error = error_as(postgres_.url("reader"));
     ASSERT_THAT(error, HasSubstr(start));
+    EXPECT_EQ(Slot("count(*)"), "0");
     postgres_.Run(error.substr(error.find(start)));
   }
   EXPECT_EQ(error_as(postgres_.url("reader")), "no error");

@@ -71,8 +71,6 @@ HttpAnswer GitLab::Send(const std::string& url) {
         HoldBack(answer);
         continue;
       }
-      // One broken item must not hold up a whole pull, as a server that is down does.
-      if (answer.status == 500 && failures + 1 == kMostFailures) return answer;
       if (answer.status < 500 && answer.status != 429 && answer.status != 408) return answer;
       throw Error({.what = fmt::format("GitLab answered {} for {}", answer.status, url.substr(0, url.find('?'))),
                    .fix = "run the command again later; it goes on from here",
@@ -101,7 +99,7 @@ GitLab::Page GitLab::Fetch(const std::string& path, const std::string& query, bo
     throw Error(
         {.what = url_ + " refused the token", .fix = "put a current token with the read_api scope in GITLAB_TOKEN"});
   }
-  if (answer.status == 403 || answer.status == 404 || answer.status == 500) throw Denied{answer.status};
+  if (answer.status == 403 || answer.status == 404) throw Denied{answer.status};
   if (const std::int64_t date = SecondsOf(answer.Header("date")); began_ == 0) {
     began_ = (date > 0 ? date * kSecond : WallClock()) -
              std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - opened_).count();

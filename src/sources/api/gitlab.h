@@ -11,7 +11,7 @@
 
 namespace weft {
 
-// GitLab answered 403 or 404, or 500 again and again. It says 404 for what the token may not see, too.
+// GitLab answered 403 or 404. It says 404 for what the token may not see, too.
 struct Denied {
   long status = 0;
 };

@@ -33,10 +33,9 @@ std::int64_t DigestOf(const Value& entry) {
   return StableId(text + At(entry, "milestone", "id").dump() + At(entry, "author", "id").dump());
 }
 
-// 0 where GitLab does not say, as in a group's list.
+// 1 for none.
 std::int64_t RoleOf(const Value& project) {
-  if (!project.contains("permissions")) return 0;
-  const auto level = [&](const char* where) { return NumberOf(At(project["permissions"], where, "access_level")); };
+  const auto level = [&](const char* where) { return NumberOf(At(At(project, "permissions"), where, "access_level")); };
   return std::max<std::int64_t>({1, level("project_access"), level("group_access")});
 }
 
@@ -56,31 +55,49 @@ ProjectPull::ProjectPull(const Database& lake, GitLab& gitlab, const PullOptions
       options_(options),
       project_(std::move(project)),
       stored_(lake, project_.id),
-      lists_(std::move(lists)) {}
+      lists_(std::move(lists)),
+      is_new_(lists_.empty()) {}
 
-void ProjectPull::List() {
-  ListState& itself = lists_[PulledProject::kItself];
-  bool full = options_.full || gitlab_.began() - itself.listed_at >= options_.listing_period;
+// Confidential items and internal notes would then look deleted.
+bool ProjectPull::RoleFell() {
   try {
-    if (full && !project_.entry.contains("permissions"))
+    if (!project_.entry.contains("permissions"))
       project_.entry = gitlab_.Get("/projects/" + std::to_string(project_.id));
   } catch (const Denied&) {
     project_.entry["permissions"] = nullptr;
   }
-  // Confidential items and internal notes would look deleted.
+  std::int64_t& before = lists_[PulledProject::kItself].mark;
   const std::int64_t role = RoleOf(project_.entry);
-  refused_ = role != 0 && role < kReporter && itself.mark >= kReporter && !options_.full;
-  itself.problem =
-      refused_ ? "the token's role fell below Reporter; restore it, or accept what it sees with --full" : "";
-  if (refused_) return;
-  if (role != 0) itself.mark = role;
+  if (role < kReporter && before >= kReporter && !options_.accept_role) return true;
+  before = role;
+  return false;
+}
+
+void ProjectPull::List() {
+  const std::map<std::string, ListState> before = lists_;
+  ListState& itself = lists_[PulledProject::kItself];
+  const bool full = options_.full || gitlab_.began() - itself.listed_at >= options_.listing_period;
+  itself.problem.clear();
   const std::int64_t description = StableId(project_.path + Describe(project_).records[0].second.dump());
   saw_news_ = std::exchange(lists_[kParts].mark, description) != description || full;
   if (full) lists_[kParts].problem.clear();
   for (const ItemList& list : kItemLists) ListItems(list, full);
+  if (saw_news_ && RoleFell()) {
+    lists_ = before;
+    lists_[PulledProject::kItself].problem =
+        "the token's role fell below Reporter; restore it, or repeat with --accept-role";
+    refused_ = true;
+    saw_news_ = false;
+    waiting_.clear();
+    gone_.clear();
+    return;
+  }
   if (saw_news_) {
     surroundings_ = FetchSurroundings(gitlab_, project_);
     Report(surroundings_->problems);
+    // The next pull then finds the project changed.
+    itself.problem = surroundings_->failure;
+    if (!itself.problem.empty()) lists_[kParts].mark = 0;
     std::uint64_t labels = 0;
     for (const auto& [relation, record] : surroundings_->records)
       labels += relation == kLabels ? StableId(TextOf(record["title"])) : 0;
@@ -137,7 +154,7 @@ void ProjectPull::FindGone(const ItemList& list, const std::set<Id>& listed) {
       gitlab_.Get(project_.Below(fmt::format("{}/{}", list.endpoint, item.number)));
     } catch (const Denied& denied) {
       denied.status == 404 ? static_cast<void>(gone_.emplace_back(item, ApiRecords()))
-                           : Report({fmt::format("GitLab answered {} for some {}", denied.status, list.name)});
+                           : Report({fmt::format("GitLab answered 403 for some {}", list.name)});
     }
   }
 }
@@ -156,6 +173,8 @@ void ProjectPull::AddMergeRequests(std::map<Id, Id>& ids) const {
 }
 
 void ProjectPull::Store(const std::vector<FetchedItem>& items) {
+  // So that `status` and --forget know of it even if this pull never ends.
+  if (is_new_ && !is_stored_) stored_.Save({{PulledProject::kItself, {}}});
   written_ += stored_.Store(project_, gitlab_.url(), surroundings_ ? &*surroundings_ : nullptr, items,
                             options_.renames_confirmed);
   is_stored_ = true;
@@ -179,7 +198,17 @@ std::size_t ProjectPull::FetchSome(const std::map<Id, Id>& merge_requests, const
     });
   }
   RunTogether(jobs, options_.concurrency);
-  for (const auto& [item, fetched] : items) Report(fetched.problems);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    auto& [item, fetched] = items[i];
+    Report(fetched.problems);
+    // Without the list of labels, a group's cannot be told from the project's.
+    if (surroundings_ && surroundings_->unread.contains("siphon_labels")) fetched.complete = false;
+    if (fetched.failure.empty()) continue;
+    // The next pull lists it again.
+    ListState& state = lists_[item.list];
+    state.watermark = std::min(state.watermark, waiting_[waiting_.size() - 1 - i].updated_at);
+    state.problem = fetched.failure;
+  }
   Store(items);
   waiting_.resize(waiting_.size() - items.size());
   fetched_ += items.size();

@@ -34,6 +34,7 @@ class ProjectPull {
     std::string entry;  // As text, which takes far less memory.
   };
 
+  bool RoleFell();
   void ListItems(const ItemList& list, bool full);
   void FindGone(const ItemList& list, const std::set<Id>& listed);
   void Store(const std::vector<FetchedItem>& items);
@@ -49,6 +50,7 @@ class ProjectPull {
   std::vector<Waiting> waiting_;  // Oldest first.
   std::set<Id> queued_;
   std::vector<FetchedItem> gone_;
+  bool is_new_;
   bool saw_news_ = false, refused_ = false, is_stored_ = false;
   std::uint64_t fetched_ = 0, written_ = 0;
 };

@@ -85,17 +85,11 @@ class Puller {
         {.what = gitlab_.url() + " gave a project with no id or path", .fix = "check that it is GitLab's address"});
   }
 
-  // Returns false.
-  [[nodiscard]] bool RequireWorking(const Denied& denied) const {
-    if (denied.status != 500) return false;
-    throw Error({.what = gitlab_.url() + " keeps answering 500", .fix = "run the command again later"});
-  }
-
   bool TryProject(const std::string& name) try {
     Add(gitlab_.Get("/projects/" + PercentEncoded(name)));
     return true;
-  } catch (const Denied& denied) {
-    return RequireWorking(denied);
+  } catch (const Denied&) {
+    return false;
   }
 
   bool TryGroup(const std::string& path) try {
@@ -103,8 +97,8 @@ class Puller {
                                            "include_subgroups=true&with_shared=false&order_by=id&sort=asc"))
       Add(entry);
     return true;
-  } catch (const Denied& denied) {
-    return RequireWorking(denied);
+  } catch (const Denied&) {
+    return false;
   }
 
   void Find(const std::string& path, const Registry& registry) {
@@ -113,7 +107,8 @@ class Puller {
       if (IsUnder(registry.PathOf(id), path) || registry.WasAt(id, path)) stored.push_back(id);
     }
     const bool is_group = ParentPath(path).empty() || (!stored.empty() && registry.ProjectAt(path) == 0);
-    if (!(!is_group && TryProject(path)) && !TryGroup(path) && stored.empty()) {
+    const bool found = (!is_group && TryProject(path)) || TryGroup(path);
+    if (!found && stored.empty()) {
       throw Error({.what = fmt::format("{} shows this token no project or group {}", gitlab_.url(), path),
                    .fix = "check the path, and that the token's user is a member; name personal projects one by one"});
     }

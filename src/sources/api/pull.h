@@ -13,7 +13,8 @@ struct PullOptions {
   std::vector<std::string> paths;
   Micros listing_period = kDay;  // Only a full listing finds deletions.
   std::size_t concurrency = 8;
-  bool full = false;  // List everything now, and accept a role that sees less than before.
+  bool full = false;         // List everything now.
+  bool accept_role = false;  // Go on although the token sees less than before.
   bool renames_confirmed = false;
   std::stop_token stop;
   std::function<void()> before_removing_demo;

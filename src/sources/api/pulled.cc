@@ -105,7 +105,7 @@ std::uint64_t PulledProject::Store(const RemoteProject& project, const std::stri
     std::vector<Id> ids;
     for (const auto& [item, fetched] : items) {
       ids.push_back(item.id);
-      if (done && fetched.records.empty()) continue;
+      if (done && fetched.complete && fetched.records.empty()) continue;
       record.Add(kItems, {{"id", item.id},
                           {"project_id", project_},
                           {"list", item.list},

@@ -19,7 +19,7 @@ struct PulledItem {
   Micros fetched_at = 0;
 };
 
-// An item with no records is gone.
+// An item that is complete with no records is gone.
 using FetchedItem = std::pair<PulledItem, ApiRecords>;
 
 class PulledProject {

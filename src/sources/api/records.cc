@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "lake/schema.h"
@@ -50,12 +51,20 @@ class Fetcher {
       const std::string path = name.empty() ? path_ : path_ + "/" + name;
       return is_list ? gitlab_.List(path, query) : Entries(1, gitlab_.Get(path));
     } catch (const Denied& denied) {
-      fetched.unread.insert(tables.begin(), tables.end());
       fetched.problems.insert(
           fmt::format("GitLab answered {} for {}", denied.status, name.empty() ? "a pipeline" : name));
-      fetched.complete = false;
-      return {};
+    } catch (const Error& error) {
+      // One broken item must not hold up the whole pull, as a server that is down does.
+      try {
+        gitlab_.Get("/projects/" + std::to_string(project_.id));
+      } catch (const Denied&) {
+        throw Error(error.problem());
+      }
+      fetched.failure = error.problem().what;
     }
+    fetched.unread.insert(tables.begin(), tables.end());
+    fetched.complete = false;
+    return {};
   }
 
   Value User(const Value& user) {
@@ -122,13 +131,14 @@ class Fetcher {
   }
 
   void Pipeline(const Value& entry) {
-    const Entries whole = Children("", {}, "", false);
-    const Value& pipeline = whole.empty() ? entry : whole.front();
+    const Names tables = {"siphon_p_ci_stages", "siphon_p_ci_builds", "siphon_ci_sources_pipelines"};
+    const Entries whole = Children("", tables, "", false);
+    if (whole.empty()) return static_cast<void>(fetched.unread.emplace("siphon_p_ci_pipelines"));
+    const Value& pipeline = whole.front();
     Value record = Pick(pipeline, {"ref", "sha", "before_sha", "status", "source", "tag", "yaml_errors", "duration",
                                    "created_at", "updated_at", "committed_at", "started_at", "finished_at"});
     record["iid"] = At(entry, "iid").is_null() ? At(entry, "id") : entry["iid"];
     record["user_id"] = User(At(pipeline, "user"));
-    const Names tables = {"siphon_p_ci_stages", "siphon_p_ci_builds", "siphon_ci_sources_pipelines"};
     Entries jobs = Children("jobs", tables, "include_retried=true");
     for (Value& bridge : Children("bridges", tables)) (jobs.emplace_back(std::move(bridge)))["is_bridge"] = true;
     std::ranges::sort(jobs, {}, [](const Value& job) { return NumberOf(At(job, "id")); });

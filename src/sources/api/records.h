@@ -37,6 +37,7 @@ struct ApiRecords {
   std::set<std::string> unread;                        // The lake's tables that it can say nothing about.
   std::set<std::string> problems;
   bool complete = true;
+  std::string failure;  // What went wrong that may go right next time.
 };
 
 struct RemoteProject {

@@ -32,7 +32,7 @@ std::vector<std::string> NamesOf(const std::string& table) {
 
 struct Found {
   std::string oid, entry;  // The second is that of its place in the publication.
-  bool plain_identity = false;
+  bool plain_identity = false, locked = false;
   std::map<std::string, std::uint32_t> types;
   std::set<std::string> key, published;
 };
@@ -45,15 +45,16 @@ std::map<std::string, Found> ReadTables(Postgres& postgres, const std::vector<co
   std::map<std::string, Found> found;
   for (const auto& row : postgres.Run(fmt::format(
            R"(WITH tables AS MATERIALIZED (
-                SELECT c.*, NOT EXISTS (SELECT FROM pg_partition_tree(c.oid) t JOIN pg_class part ON part.oid = t.relid WHERE part.relreplident <> 'd') AS plain
+                SELECT c.*, NOT EXISTS (SELECT FROM pg_partition_tree(c.oid) t JOIN pg_class part ON part.oid = t.relid WHERE part.relreplident <> 'd') AS plain,
+                       EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND tgname LIKE 'gitlab_schema_write_trigger%') AS locked
                 FROM pg_class c WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p') AND relname = ANY ('{{{}}}'))
               SELECT relname, c.oid, r.oid, plain AND relreplident = 'd', attname, atttypid, attnum = ANY (i.indkey),
-                     r.oid IS NOT NULL AND coalesce(attnum = ANY (r.prattrs), true)
+                     r.oid IS NOT NULL AND coalesce(attnum = ANY (r.prattrs), true), locked
               FROM tables c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
               LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary
               LEFT JOIN pg_publication_rel r ON r.prrelid = c.oid AND r.prpubid = (SELECT oid FROM pg_publication WHERE pubname = '{}'))",
            Join(names, ","), kPublication))) {
-    Found& table = found.try_emplace(row[0], Found{row[1], row[2], row[3] == "t"}).first->second;
+    Found& table = found.try_emplace(row[0], Found{row[1], row[2], row[3] == "t", row[8] == "t"}).first->second;
     table.types[row[4]] = ParseInteger(row[5]).value_or(0);
     if (row[6] == "t") table.key.insert(row[4]);
     if (row[7] == "t") table.published.insert(row[4]);
@@ -73,13 +74,21 @@ void Describe(SourceTable& table, const Found& found) {
         fmt::format("skipped: run ALTER TABLE {} REPLICA IDENTITY DEFAULT, on its partitions too", table.name);
     return;
   }
+  if (found.locked) {
+    table.problem = "skipped: GitLab has locked it here, so it is in another database; give --ci and --sec";
+    return;
+  }
   std::vector<std::string> absent;
   for (const ColumnSpec& column : table.lake->columns) {
     if (!found.types.contains(column.name) && column.name != "traversal_path") absent.push_back(column.name);
   }
   for (const auto& [column, type] : found.types) {
-    if (!found.key.contains(column) && (table.lake->FindColumn(column) == nullptr || column == "traversal_path"))
-      continue;
+    // GitLab widens a key by swapping it with such a twin.
+    const bool in_key = found.key.contains(ReplaceAll(column, "_convert_to_bigint", ""));
+    // A finding's data can quote the secret that it found.
+    const bool listed =
+        table.lake->FindColumn(column) != nullptr && column != "traversal_path" && column != "finding_data";
+    if (!in_key && !listed) continue;
     table.columns.push_back(column);
     table.types.push_back(type);
   }

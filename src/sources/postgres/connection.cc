@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <libpq-fe.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/error.h"
@@ -14,11 +13,13 @@ namespace {
 
 using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
-// Values must print one way, and neither a long copy nor a long write to the lake may end the session.
+// Values must print one way, and a long copy must not be cut off. A stalled weft must be, or PostgreSQL could not shut
+// down.
 constexpr const char* kSession =
     "SET timezone = 'UTC'; SET datestyle = 'ISO'; SET bytea_output = 'hex'; SET statement_timeout = 0; SET "
     "row_security = off; "
-    "SET idle_in_transaction_session_timeout = 0; SET wal_sender_timeout = 0; SET client_min_messages = error; SET "
+    "SET idle_in_transaction_session_timeout = 0; SET wal_sender_timeout = '2min'; SET client_min_messages = error; "
+    "SET "
     "lock_timeout = 0";
 
 std::string Field(const PGresult* result, int field) {
@@ -32,7 +33,10 @@ Postgres::Postgres(const std::string& url, bool replicates)
     : connection_(nullptr, PQfinish), piece_(nullptr, PQfreemem) {
   // libpq's own message would quote the address, password and all.
   PQconninfoOption* parsed = PQconninfoParse(url.c_str(), nullptr);
-  const bool valid = parsed != nullptr && std::ranges::count(url.substr(0, url.find('?')), '@') <= 1;
+  const std::size_t start = url.find("://"), at = url.rfind('@');
+  const bool stray = start != std::string::npos && at != std::string::npos &&
+                     url.find_first_of("@/?", start + 3) < at && url.find("password=") == std::string::npos;
+  const bool valid = parsed != nullptr && !stray;
   PQconninfoFree(parsed);
   if (!valid) {
     throw Error({.what = "the PostgreSQL address cannot be read",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "base/uuid.h"
 #include "store/lease.h"
@@ -15,6 +16,7 @@ namespace {
 constexpr std::uint32_t kBytea = 17;
 constexpr std::size_t kBatchBytes = std::size_t{16} << 20;
 constexpr int kMessagesPerRead = 256;
+constexpr std::uint64_t kLargeTable = 100'000;
 
 std::string OfSlot(Postgres& postgres, const char* value, const std::string& slot) {
   return postgres.Text(fmt::format("SELECT {} FROM pg_replication_slots WHERE slot_name = '{}'", value, slot));
@@ -92,6 +94,10 @@ void Follower::EnsureSlot(bool resync) {
                  .kind = ErrorKind::kRefused});
   }
   if (!confirmed.empty()) DropSlot(control_, entry.slot);
+  if (confirmed.empty() && entry.position != 0 && entry.source != source) {
+    Log(fmt::format("warning: if the former server still runs, run SELECT pg_drop_replication_slot('{}') there",
+                    entry.slot));
+  }
   entry = {source, "weft_" + Uuid::New().Hex()};
   ledger_.Save();
   entry.position = ParsePosition(
@@ -129,6 +135,11 @@ std::uint64_t Follower::Copy(Postgres& snapshot, Target& target, bool had_rows, 
 std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
   std::vector<SourceTable> tables = ReadCatalog(control_, tables_);
   if (UpdatePublication(control_, tables)) tables = ReadCatalog(control_, tables_);
+  // A missing privilege must show before there is a slot to hold the log.
+  for (const SourceTable& table : tables) {
+    if (!table.columns.empty() && (resync || ledger_[table.lake->name].source != table.signature))
+      control_.Run(fmt::format("SELECT {} FROM public.{} LIMIT 0", table.ColumnList(), table.name));
+  }
   EnsureSlot(resync);
   const std::string slot = ledger_[name_].slot;
   std::optional<Postgres> snapshot;
@@ -157,6 +168,8 @@ std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
     ledger_["derived"].saved_at = 0;
     if (copied > 0) ledger_.Save();
     rows += copied;
+    // Its transaction holds back vacuum, and a lock on each table that it has read.
+    if (copied > kLargeTable) snapshot.reset();
   }
   return rows;
 }

@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/log.h"
@@ -137,8 +138,12 @@ class Replicator {
 ReplicateReport Replicate(const Database& lake, const Database& graph, const ReplicateOptions& options) {
   const Lease turn(lake, "+replicate");
   // Before anything is emptied.
+  std::set<std::string> sources;
   for (const auto& [name, url] : options.urls) {
     Postgres postgres(url, false);
+    if (!sources.insert(SourceOf(postgres)).second)
+      throw Error({.what = "one database is given twice",
+                   .fix = "give --ci and --sec only where they are databases of their own"});
     RequireReplicable(postgres);
     RequireGitLab(postgres, name);
   }
