@@ -27,7 +27,8 @@ Json Listed(const std::map<Id, Json>& things, Id project, const HttpRequest& req
         (thing.value("source", "") == "parent_pipeline") == request.query.contains("source"))
       list.push_back(thing);
   }
-  std::ranges::stable_sort(list, std::greater(), [](const Json& thing) { return TimeOf(thing["updated_at"]); });
+  std::ranges::sort(list, std::greater(),
+                    [](const Json& thing) { return std::pair(TimeOf(thing["updated_at"]), thing["id"].get<Id>()); });
   return list;
 }
 

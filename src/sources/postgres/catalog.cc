@@ -110,8 +110,9 @@ std::vector<const LakeTable*> ReplicatedTables() {
   for (const std::string& name : LakeTableNames()) {
     if (!NamesOf(name).empty()) tables.push_back(&GetLakeTable(name));
   }
-  std::ranges::stable_partition(tables,
-                                [](const LakeTable* table) { return table->FindColumn("traversal_path") == nullptr; });
+  std::ranges::sort(tables, {}, [](const LakeTable* table) {
+    return std::pair(table->FindColumn("traversal_path") != nullptr, table->name);
+  });
   return tables;
 }
 

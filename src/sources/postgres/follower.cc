@@ -186,9 +186,9 @@ void Follower::StartStream() {
   position_ = entry.position;
   goal_ = ParsePosition(control_.Text("SELECT pg_current_wal_flush_lsn()"));
   WaitForSlot(control_, entry.slot);
-  stream_.emplace(url_, true)
-      .Run(fmt::format("START_REPLICATION SLOT {} LOGICAL {} (proto_version '1', publication_names '{}')", entry.slot,
-                       FormatPosition(position_), kPublication));
+  stream_ = std::make_unique<Postgres>(url_, true);
+  stream_->Run(fmt::format("START_REPLICATION SLOT {} LOGICAL {} (proto_version '1', publication_names '{}')",
+                           entry.slot, FormatPosition(position_), kPublication));
 }
 
 void Follower::Change(Target& target) {

@@ -61,7 +61,7 @@ class Follower {
   Ledger& ledger_;
   Derived& derived_;
   Postgres control_;
-  std::optional<Postgres> stream_;
+  std::unique_ptr<Postgres> stream_;
   std::vector<Target> targets_;
   absl::flat_hash_map<std::uint32_t, Target*> relations_;
   PgMessage message_;
