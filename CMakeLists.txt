@@ -26,6 +26,8 @@ pkg_check_modules(System REQUIRED IMPORTED_TARGET libarchive libcrypto libcurl l
 pkg_check_modules(Http REQUIRED cpp-httplib)
 
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} lake/*.yaml ontology/*.yaml persons/*.sql reports/*.sql)
+file(GLOB page_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} web/dist/page.js web/index.html web/page.css)
+list(APPEND data_files ${page_files})
 list(TRANSFORM data_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE data_paths)
 add_custom_command(
   OUTPUT embedded_files.cc

@@ -2,9 +2,10 @@
 set(entries "")
 foreach(path IN LISTS FILES)
   file(READ ${ROOT}/${path} text)
-  string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"},\n")
+  string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"sv},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"base/embedded_files.h\"
+using namespace std::literals;
 std::span<const weft::EmbeddedFile> weft::EmbeddedFiles() {
   static constexpr EmbeddedFile kFiles[] = {
 ${entries}  };

@@ -5,6 +5,7 @@ BUILD_PACKAGES=(g++ cmake ninja-build ccache pkg-config ca-certificates libabsl-
   libcpp-httplib-dev libmariadb-dev libsqlite3-dev libnats-dev libssl-dev prometheus-cpp-dev
   libcurl4-openssl-dev libfmt-dev libre2-dev libsimdjson-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev clang-19 libclang-rt-19-dev curl mariadb-server-core mariadb-client-core openssl socat)
+PAGE_TEST_PACKAGES=(chromium fonts-dejavu-core graphviz)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 jq shellcheck)
 
 CHDB_VERSION=26.7.3-stable.1
@@ -86,6 +87,24 @@ install_servers() {
   fetch_program prometheus /usr/bin/promtool
 }
 
+# The page's libraries; with "dev" its checkers and test clients too. No package's install script runs.
+install_node_modules() {
+  local wanted stamp=web/node_modules/.installed
+  wanted=$(sha256sum <web/package-lock.json)
+  [[ ! -f $stamp ]] || ! grep -qxF -e "$wanted dev" -e "$wanted ${1:-}" "$stamp" || return 0
+  command -v npm >/dev/null || install_packages npm
+  npm ci --prefix web --ignore-scripts --no-audit --no-fund --loglevel=error --omit=dev ${1:+--include=dev} >&2
+  echo "$wanted ${1:-}" >"$stamp"
+}
+
+# Leaves web/dist/page.js, which is compiled into the program, untouched unless it changes.
+bundle_page() {
+  install_node_modules
+  mkdir -p web/dist
+  npm run --prefix web --silent bundle >web/dist/next.js
+  cmp -s web/dist/next.js web/dist/page.js || cp web/dist/next.js web/dist/page.js
+}
+
 configure() {
   install_packages "${BUILD_PACKAGES[@]}"
   # Test targets exist once their packages do, so that the demo installs only what it needs.
@@ -95,6 +114,7 @@ configure() {
 }
 
 build() {
+  bundle_page
   configure
   fetch_chdb
   ln -sfn "$LIBCHDB" build/libchdb.so

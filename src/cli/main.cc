@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "cli/answer_options.h"
 #include "cli/commands.h"
 #include "cli/persons_commands.h"
 
@@ -19,6 +20,11 @@ class CommandLine {
     app_.footer("Example:\n  weft import export.tar.gz && weft show 'group/project#1'");
     AddOptions();
     AddWriters();
+    AddAnswerCommands(
+        [this](const char* name, const char* summary, const char* example, const Command& command) -> CLI::App& {
+          return Add(app_, name, summary, example, command);
+        },
+        question_);
     AddReaders();
     AddPersons();
   }
@@ -121,14 +127,6 @@ class CommandLine {
   }
 
   void AddReaders() {
-    CLI::App& show = Add(
-        app_, "show", "Print an item and its links", "show 'group/project#1'",
-        [this](Session& session) { RunShow(session, text_, limit_.value_or(session.json() ? 0 : kLinksPerGroup)); });
-    show.add_option("REF", text_, "path#1, path!1, path@SHA, path:pipeline:1, @username, a path, or a GitLab URL")
-        ->required()
-        ->type_name("");
-    show.add_option("--limit", limit_, "Links per group; 0 for all (default 20, and all with --json)")->type_name("N");
-
     CLI::App& status =
         Add(app_, "status", "Show how far indexing has come, and what it skipped", "status --unresolved",
             [this](Session& session) {
@@ -225,6 +223,7 @@ class CommandLine {
   ImportOptions import_;
   IndexScope scope_;
   PersonsArguments persons_;
+  QuestionArguments question_;
   std::string text_, format_;
   std::optional<std::uint64_t> limit_;
   std::vector<std::string> files_;

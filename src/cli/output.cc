@@ -14,25 +14,7 @@ std::size_t Characters(const std::string& text) {
 
 }  // namespace
 
-void PrintJson(const Json& value) { Print(value.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n"); }
-
-Json ToJson(const Tally& tally) {
-  Json counts = Json::object();
-  for (const auto& [name, count] : tally) counts[name] = count;
-  return counts;
-}
-
-Json PersonJson(const PersonCard& person) {
-  return {{"person_id", person.id},
-          {"name", person.name},
-          {"users", person.users},
-          {"addresses", person.addresses},
-          {"commits", person.commits},
-          {"excluded", person.excluded},
-          {"looks_like_bot", person.looks_like_bot}};
-}
-
-Json TimeJson(Micros time) { return time == 0 ? Json() : Json(FormatTime(time)); }
+void PrintJson(const Json& value) { Print(JsonText(value) + "\n"); }
 
 std::string Spaced(std::vector<std::string> parts) {
   std::erase(parts, "");

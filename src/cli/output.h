@@ -1,23 +1,14 @@
 // Shapes that several commands print.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
-#include "query/links.h"
-#include "query/people.h"
+#include "query/forms.h"
 
 namespace weft {
 
-using Json = nlohmann::ordered_json;
-
-// One line. Bytes that are not UTF-8 are replaced.
 void PrintJson(const Json& value);
-Json ToJson(const Tally& tally);
-Json PersonJson(const PersonCard& person);
-// Null for 0.
-Json TimeJson(Micros time);
 
 // The parts that are not empty, two spaces apart.
 std::string Spaced(std::vector<std::string> parts);

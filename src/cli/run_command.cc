@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/signals.h"
+#include "cli/web_front.h"
 #include "dispatch/jetstream.h"
 #include "dispatch/service.h"
 #include "http/persons_routes.h"
@@ -106,7 +107,9 @@ void RunService(Session& session) {
                   settings.Positive("nats.max_attempts")};
   if (settings.Flag("persons.auto_seed")) service.upkeep = [&] { SeedIfNeeded(identity); };
 
+  WebFront web(session, identity, tokens);
   HttpServer server;
+  if (roles.contains("web")) web.AddTo(server);
   if (roles.contains("web")) AddPersonsRoutes(server, identity, tokens);
   std::map<std::string, std::function<void()>> checks = {{"graph", [&] { RequireMigrated(service.graph); }},
                                                          {"lake", [&] { std::ignore = service.lake.TableNames(); }},
@@ -115,6 +118,7 @@ void RunService(Session& session) {
   AddProbes(server, checks);
   const std::string address = Listen(server, settings);
   Log(fmt::format("Running as {}, at http://{}", Join({roles.begin(), roles.end()}), address));
+  if (roles.contains("web")) web.Announce(address);
   std::vector<std::jthread> threads;
   if (roles.contains("dispatcher")) threads.emplace_back([&] { RunDispatcher(service, stop); });
   if (roles.contains("worker")) threads.emplace_back([&] { RunWorker(service, stop); });

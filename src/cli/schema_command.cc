@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "cli/answer_text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "ontology/manual.h"
@@ -48,11 +49,13 @@ std::string Details(const Json& schema) {
 
 }  // namespace
 
+std::string SchemaText(const Json& schema) { return schema["nodes"].size() > 1 ? Overview(schema) : Details(schema); }
+
 void RunSchema(Session& session, const std::string& name, bool markdown) {
   if (markdown) return Print(SchemaMarkdown(Ontology::Builtin()));
   const Json schema = DescribeSchema(name);
   if (session.json()) return PrintJson(schema);
-  Print(name.empty() ? Overview(schema) : Details(schema));
+  Print(SchemaText(schema));
 }
 
 }  // namespace weft

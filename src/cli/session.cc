@@ -15,6 +15,7 @@
 #include "index/schema_version.h"
 #include "notes/actions.h"
 #include "ontology/ontology.h"
+#include "query/limits.h"
 #include "query/nodes.h"
 #include "store/data_folder.h"
 #include "store/http_store.h"
@@ -43,6 +44,13 @@ std::map<std::string, std::string> Defaults() {
       {"persons.sync_deadline_seconds", std::to_string(persons.sync_deadline / kSecond)},
       {"persons.seed_deadline_seconds", std::to_string(persons.seed_deadline / kSecond)},
       {"persons.journal_days", std::to_string(persons.journal_retention / kDay)},
+      {"answers.gitlab_url", ""},
+      {"answers.reports", ""},
+      {"answers.seconds", std::to_string(Limits().time / kSecond)},
+      {"answers.memory_mib", std::to_string(Limits().memory_mib)},
+      {"answers.rows", std::to_string(Limits().rows)},
+      {"run.token", ""},
+      {"run.hosts", ""},
       {"auth.audience", "internal-services"},
       {"log_format", "text"},
       {"run.role", "dispatcher,worker,web"},

@@ -92,26 +92,6 @@ std::string GapsText(const LakeGaps& gaps) {
   return text + (rows.empty() ? "" : "\nThe lake lacks these columns, which read as their defaults\n" + Columned(rows));
 }
 
-Json ProgressJson(const IndexingProgress& progress) {
-  Json spaces = Json::array();
-  for (const NamespaceProgress& space : progress.namespaces) {
-    Json pipelines = Json::object();
-    for (const PipelineProgress& p : space.pipelines) {
-      pipelines[p.pipeline] = {{"state", p.state},
-                               {"watermark", TimeJson(p.watermark)},
-                               {"lag_seconds", p.lag / kSecond},
-                               {"last_error", p.last_error}};
-    }
-    spaces.push_back({{"id", space.id == 0 ? Json() : Json(space.id)},
-                      {"path", space.path},
-                      {"problem", space.problem},
-                      {"purge_due", TimeJson(space.purge_due.value_or(0))},
-                      {"purged", space.purged},
-                      {"pipelines", pipelines}});
-  }
-  return spaces;
-}
-
 }  // namespace
 
 void RunStatus(Session& session, std::optional<Id> root) {

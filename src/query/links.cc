@@ -1,24 +1,14 @@
 #include "query/links.h"
 
+#include <algorithm>
+
 #include "index/notes/unresolved.h"
 #include "ontology/commit_id.h"
 #include "ontology/graph_tables.h"
+#include "query/edges.h"
 
 namespace weft {
 namespace {
-
-// Fills in cards that have only a type and an id.
-void Describe(const Database& graph, const std::vector<NodeCard*>& cards) {
-  std::map<std::string, std::vector<Id>> ids;
-  for (const NodeCard* card : cards) ids[card->type].push_back(card->id);
-  std::map<std::string, std::map<Id, NodeCard>> described;
-  for (auto& [type, of_type] : ids) described[type] = DescribeNodes(graph, type, ToIds(std::move(of_type)));
-  for (NodeCard* card : cards) {
-    const auto found = described[card->type].find(card->id);
-    if (found != described[card->type].end()) *card = found->second;
-    if (card->reference.empty()) card->reference = card->type + " " + std::to_string(card->id);
-  }
-}
 
 // Unresolved references file a commit under the id of its first eight digits, which a twin does not have.
 Sql OwnerIdOf(const Database& graph, const NodeCard& node) {
@@ -30,35 +20,41 @@ Sql OwnerIdOf(const Database& graph, const NodeCard& node) {
 
 }  // namespace
 
-std::vector<LinkGroup> LinksOf(const Database& graph, const NodeCard& node, std::uint64_t limit) {
-  const Sql is_source("(source_id = {} AND source_kind = {})", {node.id, Sql::Value(node.type)});
-  const Sql is_target("(target_id = {} AND target_kind = {})", {node.id, Sql::Value(node.type)});
+std::vector<LinkGroup> LinksOf(NodeReader& nodes, const NodeCard& node, const LinkFilter& filter) {
   const Sql select(
-      "SELECT relationship_kind, {0} AS outgoing, count() OVER (PARTITION BY relationship_kind, outgoing), "
-      "if(outgoing, target_kind, source_kind) AS type, if(outgoing, target_id, source_id) AS id, link_types, "
-      "created_at FROM {1} ORDER BY relationship_kind, outgoing, created_at, type DESC, id "
-      "LIMIT {2} BY relationship_kind, outgoing",
-      {is_source, LiveRows(graph, EdgeTable(), Sql::Any({is_source, is_target})), limit});
+      "SELECT relationship_kind, source_id = {} AND source_kind = '{}' AS outgoing, "
+      "count() OVER (PARTITION BY relationship_kind, outgoing), if(outgoing, target_kind, source_kind) AS type, "
+      "if(outgoing, target_id, source_id) AS id, link_types, created_at, traversal_path FROM {} WHERE {} "
+      "ORDER BY relationship_kind, outgoing, created_at, type DESC, id LIMIT {}, {} BY relationship_kind, outgoing",
+      {node.id, node.type, EdgesAround(nodes.graph(), {node}, EdgeTypesOf(filter.kinds)),
+       filter.outgoing ? Sql("outgoing = {}", {*filter.outgoing}) : "true", filter.offset, filter.limit});
   std::vector<LinkGroup> groups;
-  graph.store.ForEachRow(select, [&](const Row& row) {
+  nodes.graph().store.ForEachRow(select, [&](const Row& row) {
     const bool outgoing = row.Int(1) != 0;
+    const EdgeType* type = outgoing ? FindEdgeType(row.View(0), node.type, row.View(3))
+                                    : FindEdgeType(row.View(0), row.View(3), node.type);
+    if (type == nullptr) return;
     if (groups.empty() || groups.back().kind != row.View(0) || groups.back().outgoing != outgoing) {
       groups.push_back({row.Text(0), outgoing, static_cast<std::uint64_t>(row.Int(2))});
     }
-    groups.back().links.push_back({{row.Text(3), row.Int(4)}, row.block[5].Texts(row.index), row.Int(6) * kSecond});
+    const NodeCard other{
+        .type = row.Text(3), .id = row.Int(4), .path = type->owned_by_source != outgoing ? row.Text(7) : ""};
+    groups.back().links.push_back({other, row.block[5].Texts(row.index), row.Int(6) * kSecond});
   });
+  std::ranges::stable_sort(groups, {}, [](const LinkGroup& g) { return Ontology::Builtin().kinds().at(g.kind).order; });
   std::vector<NodeCard*> cards;
   for (LinkGroup& group : groups) {
     for (Link& link : group.links) cards.push_back(&link.node);
   }
-  Describe(graph, cards);
+  nodes.Describe(cards);
   return groups;
 }
 
 std::vector<UnresolvedReference> UnresolvedOf(const Database& graph, const NodeCard* owner, std::uint64_t limit) {
-  const Sql scope = owner == nullptr
-                        ? "true"
-                        : Sql("owner_id = {} AND owner_kind = {}", {OwnerIdOf(graph, *owner), Sql::Value(owner->type)});
+  const Sql scope = owner == nullptr ? "true"
+                                     : Sql("{} AND owner_kind = {} AND owner_id = {}",
+                                           {owner->path.empty() ? "true" : InPaths({owner->path}),
+                                            Sql::Value(owner->type), OwnerIdOf(graph, *owner)});
   std::vector<UnresolvedReference> references;
   graph.store.ForEachRow(
       {"SELECT owner_kind, owner_id, note_id, relationship_kind, link_type, reference, reason, wanted_path, created_at "
@@ -72,7 +68,7 @@ std::vector<UnresolvedReference> UnresolvedOf(const Database& graph, const NodeC
   std::vector<NodeCard*> cards;
   cards.reserve(references.size());
   for (UnresolvedReference& reference : references) cards.push_back(&reference.owner);
-  Describe(graph, cards);
+  NodeReader(graph).Describe(cards);
   return references;
 }
 
@@ -93,7 +89,7 @@ std::optional<std::string> BusiestItem(const Database& graph, Id project) {
                           {LiveRows(graph, EdgeTable(), in_project)}},
                          [&](const Row& row) { busiest = {row.Text(0), row.Int(1)}; });
   if (busiest.type.empty()) return std::nullopt;
-  Describe(graph, {&busiest});
+  NodeReader(graph).Describe({&busiest});
   return busiest.reference;
 }
 

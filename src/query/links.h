@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,17 @@ struct LinkGroup {
   std::string kind;
   bool outgoing = false;
   std::uint64_t total = 0;
-  std::vector<Link> links;  // The oldest ones.
+  std::vector<Link> links;  // Oldest first.
 };
 
-// At most `limit` links a group.
+struct LinkFilter {
+  std::set<std::string> kinds;                  // Empty for all.
+  std::optional<bool> outgoing;                 // Absent for both directions.
+  std::uint64_t limit = INT64_MAX, offset = 0;  // Within each group.
+};
+
+// In the order of the ontology's headings.
+std::vector<LinkGroup> LinksOf(NodeReader& nodes, const NodeCard& node, const LinkFilter& filter);
 std::vector<LinkGroup> LinksOf(const Database& graph, const NodeCard& node, std::uint64_t limit);
 
 struct UnresolvedReference {

@@ -6,137 +6,126 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "base/url.h"
-#include "notes/reference.h"
+#include "ontology/commit_id.h"
 #include "ontology/graph_tables.h"
 
 namespace weft {
 namespace {
 
-Sql Live(const Database& graph, const std::string& type, const Sql& key_condition = "true") {
-  return LiveRows(graph, Ontology::Builtin().Node(type).table, key_condition);
+// Stands for `_home` in a reference until the place is looked up.
+constexpr char kHomeMark = '\1';
+// More go as a table, which costs a few milliseconds to bind.
+constexpr std::size_t kMostInlinePaths = 200;
+
+Sql Live(const Database& graph, const char* type, const Sql& scope = "true") {
+  return LiveRows(graph, Ontology::Builtin().Node(type).table, scope);
 }
 
-Sql Homes(const Database& graph) {
-  return {"(SELECT id AS _place, full_path AS _home FROM {} UNION ALL SELECT -id, full_path FROM {})",
-          {Live(graph, "Project"), Live(graph, "Group")}};
-}
-
-// `condition` can use `_home`.
-std::vector<NodeCard> SelectCards(const Database& graph, const std::string& type, const Sql& key_condition,
-                                  const Sql& condition) {
-  const Card& card = Ontology::Builtin().Node(type).card;
-  const Sql homes =
-      card.place.empty() ? Sql() : Sql("LEFT JOIN {} AS _homes ON _place = {}", {Homes(graph), card.place});
-  std::vector<NodeCard> cards;
-  graph.store.ForEachRow({"SELECT id, {}, {}, {}, {}, {} FROM {} AS _nodes {} WHERE {}",
-                          {card.reference, card.title, card.state, card.confidential, card.time,
-                           Live(graph, type, key_condition), homes, condition}},
-                         [&](const Row& row) {
-                           cards.push_back({type, row.Int(0), row.Text(1), row.Text(2), row.Text(3), row.Int(4) != 0,
-                                            row.Int(5) * kSecond});
-                         });
-  return cards;
-}
-
-// The reference that a GitLab URL stands for.
-std::string FromUrl(const Url& url) {
-  std::string path = url.path.starts_with("/groups/") ? url.path.substr(8) : url.path.substr(url.path.empty() ? 0 : 1);
-  for (const auto& [segment, sigil] :
-       {std::pair("/issues/incident/", "#"), std::pair("/issues/", "#"), std::pair("/work_items/", "#"),
-        std::pair("/merge_requests/", "!"), std::pair("/epics/", "&"), std::pair("/commit/", "@"),
-        std::pair("/-/jobs/", ":job:")}) {
-    const std::size_t at = path.rfind(segment);
-    if (at == std::string::npos) continue;
-    const std::string rest = path.substr(at + std::string_view(segment).size());
-    return path.substr(0, std::min(at, path.find("/-/"))) + sigil + rest.substr(0, rest.find('/'));
+Sql EndOf(const NodeType& type) {
+  for (const char* column : {"merged_at", "closed_at", "finished_at"}) {
+    if (std::ranges::count(type.properties, column, &Property::name) > 0) return column;
   }
-  return path.substr(0, path.find("/-/"));
-}
-
-Sql EndsWithPath(const Sql& column, std::string_view path) {
-  return path.empty() ? "true" : Sql("endsWith(concat('/', lower({})), {})", {column, Sql::Value("/" + Lower(path))});
-}
-
-std::vector<NodeCard> FindByReference(const Database& graph, const Reference& reference) {
-  const Sql home = EndsWithPath("_home", reference.path);
-  if (reference.kind == RefKind::kCommit) {
-    return SelectCards(
-        graph, "Commit", "true",
-        {"(startsWith(sha, {0}) OR startsWith({0}, sha)) AND {1}", {Sql::Value(Lower(reference.id)), home}});
-  }
-  return SelectCards(graph, reference.kind == RefKind::kMergeRequest ? "MergeRequest" : "WorkItem", "true",
-                     {"iid = {} AND {} AND {}",
-                      {reference.iid, home, reference.kind == RefKind::kEpic ? "project_id IS NULL" : "true"}});
-}
-
-// `path:type:name`, or `type:name`, as in shop/api:deployment:3. Null if `text` is not of that form.
-const NodeType* TypeNamedIn(std::string_view text, std::string_view& path, std::string_view& rest) {
-  const std::size_t colon = text.find(':');
-  for (const std::size_t start : {colon + 1, std::size_t{0}}) {
-    for (const NodeType& type : Ontology::Builtin().nodes()) {
-      if (!Lower(text.substr(start)).starts_with(type.word() + ":")) continue;
-      path = text.substr(0, start == 0 ? 0 : colon);
-      rest = text.substr(start + type.word().size() + 1);
-      return &type;
-    }
-  }
-  return nullptr;
-}
-
-std::vector<NodeCard> FindByName(const Database& graph, const NodeType& type, std::string_view path,
-                                 std::string_view name) {
-  const Sql named("endsWith(concat(':', {}), {})",
-                  {type.card.reference, Sql::Value(fmt::format(":{}:{}", type.word(), name))});
-  const Sql home = type.card.place.empty() ? "true" : EndsWithPath("_home", path);
-  std::vector<NodeCard> found = SelectCards(graph, type.name, "true", Sql::All({named, home}));
-  const std::optional<Id> id = ParseInteger(name);
-  return found.empty() && id ? SelectCards(graph, type.name, {"id = {}", {*id}}, home) : found;
-}
-
-// Sets `path` to the part of `text` that is one.
-std::vector<NodeCard> FindAll(const Database& graph, std::string_view text, std::string_view& path) {
-  std::string_view name;
-  if (const NodeType* type = TypeNamedIn(text, path, name)) return FindByName(graph, *type, path, name);
-  const bool has_at = text.starts_with('@');
-  const std::string_view bare = text.substr(has_at ? 1 : 0);
-  const auto users = [&] {
-    return SelectCards(graph, "User", "true", {"username != '' AND lower(username) = {}", {Sql::Value(Lower(bare))}});
-  };
-  std::vector<NodeCard> found = has_at ? users() : std::vector<NodeCard>();
-  Reference reference;
-  const bool is_reference = !bare.empty() && ReadReference(bare, reference) == bare.size();
-  path = is_reference ? reference.path : has_at ? "" : text;
-  if (found.empty() && is_reference) found = FindByReference(graph, reference);
-  if (!found.empty() || has_at || (is_reference && !IsPath(text))) return found;
-  if (!IsPath(text)) {
-    throw Error({.what = fmt::format("\"{}\" is not a reference", text),
-                 .fix = "write 'group/project#1', 'group/project!1', group/project@SHA, group/project:pipeline:1, "
-                        "@username, a path or a GitLab URL"});
-  }
-  for (const char* type : {"Project", "Group"}) {
-    for (NodeCard& card : SelectCards(graph, type, "true", EndsWithPath("full_path", text)))
-      found.push_back(std::move(card));
-  }
-  // A profile's address has no @.
-  return found.empty() ? users() : found;
-}
-
-[[noreturn]] void NotFound(const Database& graph, const std::string& text, std::string_view path) {
-  std::vector<std::string> homes;
-  graph.store.ForEachRow({"SELECT _home FROM {}", {Homes(graph)}},
-                         [&](const Row& row) { homes.push_back(row.Text(0)); });
-  const bool known = path.empty() || std::ranges::any_of(homes, [&](const std::string& home) {
-                       return ("/" + Lower(home)).ends_with("/" + Lower(path));
-                     });
-  throw Error({.what = text + " is not in the graph",
-               .cause = known ? "" : fmt::format("no project or group is at {}", path),
-               .fix = known || homes.empty() ? "check it, or import a newer export that has it"
-                                             : fmt::format("give its current path (the nearest is {}), or import it",
-                                                           Nearest(path, homes))});
+  return "0";
 }
 
 }  // namespace
+
+const std::map<Id, Home>& NodeReader::homes() {
+  if (homes_) return *homes_;
+  std::map<Id, Home> homes;
+  graph_.store.ForEachRow(HomesSql(graph_), [&](const Row& row) { homes[row.Int(0)] = {row.Text(1), row.Text(2)}; });
+  return homes_.emplace(std::move(homes));
+}
+
+Sql NodeReader::CardsSql(const NodeType& type, const Sql& scope, const Sql& condition) const {
+  const Card& card = type.card;
+  const auto text = [](const Sql& value) { return Sql("CAST(ifNull({}, '') AS String)", {value}); };
+  const auto number = [](const Sql& value) { return Sql("ifNull(toInt64({}), 0)", {value}); };
+  const Sql columns =
+      Sql::Join({text(card.reference), text(card.title), text(card.state), number(IsConfidential(graph_, type, scope)),
+                 number(card.time), number(EndOf(type)), type.global() ? "''" : "traversal_path",
+                 number(card.place.empty() ? "0" : card.place)},
+                ", ");
+  return {"(WITH char(1) AS _home SELECT '{}', id, {} FROM {} FINAL PREWHERE {} WHERE {})",
+          {type.name, columns, graph_.Table(type.table.name), scope, condition}};
+}
+
+std::vector<NodeCard> NodeReader::ReadCards(const Sql& select) {
+  std::vector<NodeCard> cards;
+  graph_.store.ForEachRow(select, [&](const Row& row) {
+    cards.push_back({row.Text(0), row.Int(1), row.Text(2), row.Text(3), row.Text(4), row.Int(5) != 0,
+                     row.Int(6) * kSecond, row.Int(7) * kSecond, row.Text(8), row.Int(9)});
+  });
+  for (NodeCard& card : cards) {
+    if (card.place != 0 && homes().contains(card.place)) card.home = homes().at(card.place).full_path;
+    if (card.reference.starts_with(kHomeMark)) card.reference.replace(0, 1, card.home);
+  }
+  return cards;
+}
+
+std::vector<NodeCard> NodeReader::Select(const NodeType& type, const Sql& scope, const Sql& condition) {
+  return ReadCards(CardsSql(type, scope, condition));
+}
+
+// A commit's id tells its project, which saves a scan of the largest node table.
+void NodeReader::PlaceCommits(const std::vector<NodeCard*>& cards) {
+  std::map<Id, const Home*> by_first_id;
+  for (const auto& [place, home] : homes()) {
+    if (place > 0) by_first_id[CommitId(place, 0)] = &home;
+  }
+  for (NodeCard* card : cards) {
+    auto found = by_first_id.upper_bound(card->id);
+    if (found == by_first_id.begin()) continue;
+    --found;
+    if (card->id - found->first <= UINT32_MAX) card->path = found->second->path;
+  }
+}
+
+void NodeReader::Describe(const std::vector<NodeCard*>& cards) {
+  std::map<std::string, std::vector<NodeCard*>> by_type;
+  for (NodeCard* card : cards) by_type[card->type].push_back(card);
+  if (by_type.contains("Commit")) PlaceCommits(by_type["Commit"]);
+  std::vector<Sql> selects;
+  for (const auto& [name, of_type] : by_type) {
+    const NodeType* type = Ontology::Builtin().FindNode(name);
+    if (type == nullptr) continue;
+    std::vector<Id> ids;
+    std::vector<std::string> paths;
+    for (const NodeCard* card : of_type) {
+      ids.push_back(card->id);
+      paths.push_back(card->path);
+    }
+    const Sql wanted("id IN {}", {Sql::Set(ToIds(std::move(ids)))});
+    const bool placed = !type->global() && std::ranges::count(paths, "") == 0;
+    selects.push_back(CardsSql(*type, placed ? Sql::All({InPaths(std::move(paths)), wanted}) : wanted, "true"));
+  }
+  if (selects.empty()) return;
+  std::map<std::string, NodeCard> found;
+  for (const NodeCard& card : ReadCards(Sql::Join(selects, " UNION ALL "))) found[card.key()] = card;
+  for (NodeCard* card : cards) {
+    if (const auto known = found.find(card->key()); known != found.end()) *card = known->second;
+    if (card->reference.empty()) card->reference = card->type + " " + std::to_string(card->id);
+  }
+}
+
+std::string ShortReference(const std::string& type, const std::string& reference) {
+  const std::size_t at = reference.find('@');
+  return type == "Commit" && at != std::string::npos ? reference.substr(0, at + 11) : reference;
+}
+
+std::string Shortened(std::string_view text, std::size_t most_characters) {
+  std::size_t end = 0;
+  for (std::size_t characters = 0; end < text.size(); ++end) {
+    if ((text[end] & 0xC0) != 0x80 && ++characters > most_characters) break;
+  }
+  return std::string(text.substr(0, end)) + (end < text.size() ? "..." : "");
+}
+
+std::vector<NodeCard*> PointersTo(std::vector<NodeCard>& cards) {
+  std::vector<NodeCard*> pointers;
+  for (NodeCard& card : cards) pointers.push_back(&card);
+  return pointers;
+}
 
 void RequireGraph(const Database& graph) {
   const std::vector<std::string> tables = graph.TableNames();
@@ -145,33 +134,53 @@ void RequireGraph(const Database& graph) {
                .fix = "run `weft import FILE`, `weft demo` or `weft index` first, or name another with --graph-db"});
 }
 
-std::map<Id, NodeCard> DescribeNodes(const Database& graph, const std::string& type, const Ids& ids) {
-  std::map<Id, NodeCard> cards;
-  for (NodeCard& card : SelectCards(graph, type, {"id IN {}", {Sql::Set(ids)}}, "true"))
-    cards[card.id] = std::move(card);
-  return cards;
+const NodeType& NodeTypeNamed(const std::string& name) {
+  std::vector<std::string> names;
+  for (const NodeType& type : Ontology::Builtin().nodes()) {
+    if (Lower(name) == Lower(type.name) || Lower(name) == type.word()) return type;
+    names.push_back(type.name);
+  }
+  throw Error({.what = fmt::format("no node type is named \"{}\"", name),
+               .fix = fmt::format("try the nearest, {}; the schema lists them all", Nearest(name, names))});
 }
 
-NodeCard LocateNode(const Database& graph, const std::string& text) {
-  std::string wanted(Trim(text));
-  if (const std::optional<Url> url = ParseUrl(wanted)) wanted = FromUrl(*url);
-  if (wanted.starts_with('/')) wanted.erase(0, 1);
-  if (wanted.ends_with('/')) wanted.pop_back();
-  std::string_view path;
-  std::vector<NodeCard> found = FindAll(graph, wanted, path);
-  if (found.empty()) NotFound(graph, wanted, path);
-  const auto inexact = [&](const NodeCard& card) {
-    return Lower(card.reference.substr(0, card.reference.find_first_of("#!@:"))) != Lower(path);
-  };
-  if (!std::ranges::all_of(found, inexact)) std::erase_if(found, inexact);
-  if (found.size() == 1) return found.front();
-  std::vector<std::string> references(found.size());
-  std::ranges::transform(found, references.begin(), &NodeCard::reference);
-  std::ranges::sort(references);
-  references.resize(std::min<std::size_t>(references.size(), 8));
-  throw Error({.what = fmt::format("{} fits {}", wanted, Counted(found.size(), "node")),
-               .cause = "among them " + Join(references),
-               .fix = "give one of them in full"});
+std::string EdgeKindNamed(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& [kind, described] : Ontology::Builtin().kinds()) {
+    if (Lower(name) == Lower(kind)) return kind;
+    names.push_back(Lower(kind));
+  }
+  throw Error({.what = fmt::format("no edge kind is named \"{}\"", name),
+               .fix = fmt::format("try the nearest, {}; the schema lists them all",
+                                  EdgeKindNamed(Nearest(Lower(name), names)))});
+}
+
+Sql HomesSql(const Database& graph) {
+  return {
+      "(SELECT id AS _place, full_path AS _home, traversal_path AS _home_path FROM {} FINAL "
+      "UNION ALL SELECT -id, full_path, traversal_path FROM {} FINAL)",
+      {graph.Table("gl_project"), graph.Table("gl_group")}};
+}
+
+Sql InPaths(std::vector<std::string> paths) {
+  std::ranges::sort(paths);
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  if (paths.empty()) return "false";
+  if (paths.size() > kMostInlinePaths) return {"traversal_path IN {}", {Sql::Set(paths)}};
+  std::vector<Sql> values;
+  for (const std::string& path : paths) values.push_back(Sql::Value(path));
+  return {"traversal_path IN ({})", {Sql::Join(values, ", ")}};
+}
+
+Sql IsConfidential(const Database& graph, const NodeType& type, const Sql& scope) {
+  if (type.name != "Note") return type.card.confidential;
+  const Sql near = scope.text() == "true" ? scope
+                                          : Sql("traversal_path IN (SELECT traversal_path FROM {} WHERE {})",
+                                                {graph.Table(type.table.name), scope});
+  return {
+      "(({}) OR noteable_type = 'Vulnerability' OR (noteable_type NOT IN ('MergeRequest', 'Commit', 'Snippet') "
+      "AND ifNull(noteable_id, 0) IN (SELECT id FROM {} AS _items WHERE _items.confidential)))",
+      {type.card.confidential, Live(graph, "WorkItem", near)}};
 }
 
 }  // namespace weft

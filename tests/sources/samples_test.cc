@@ -44,7 +44,8 @@ class SampleTest : public OnBothStores {
     const std::string project = "brownfield-dev/remote/handbook";
     const NodeCard node = LocateNode(graph_, project + item);
     Lines lines;
-    for (const LinkGroup& group : LinksOf(graph_, node, 100)) {
+    NodeReader nodes(graph_);
+    for (const LinkGroup& group : LinksOf(nodes, node, {})) {
       if (group.outgoing || (group.kind != "MENTIONS" && group.kind != "CLOSES")) continue;
       for (const Link& link : group.links) {
         for (const std::string& type : link.link_types)

@@ -3,42 +3,9 @@
 #include <fmt/core.h>
 
 #include "index/notes/choice.h"
+#include "index/notes/meanings.h"
 
 namespace weft {
-namespace {
-
-// The kind of edge that a reference in such a note gives.
-std::string_view KindOf(Meaning meaning) {
-  using enum Meaning;
-  switch (meaning) {
-    case kMention:
-    case kJoins:
-    case kLeaves:
-      return "MENTIONS";
-    case kRelates:
-    case kBlocks:
-    case kBlockedBy:
-    case kUnrelates:
-      return "RELATED_TO";
-    case kAddsCommits:
-      return "ADDS_COMMIT";
-    case kCloses:
-      return "CLOSES";
-    case kSetsAutoMerge:
-      return "MERGED_AT_COMMIT";
-    default:
-      return "";
-  }
-}
-
-// The kind of edge that its author gives.
-std::string_view ActorKindOf(Meaning meaning) {
-  if (meaning == Meaning::kCloses) return "CLOSED";
-  if (meaning == Meaning::kReopens) return "REOPENED";
-  return meaning == Meaning::kMerges ? "MERGED" : "";
-}
-
-}  // namespace
 
 Interpreter::Interpreter(const Pass& pass, const NoteOptions& options, Directory& directory, NodeIndex& nodes,
                          Derivation& out, NoteDrift& drift)
@@ -77,14 +44,7 @@ const NodeType& Interpreter::TypeOf(const Reference& reference) const {
 }
 
 Destination Interpreter::DestinationOf(const Reading& reading, const Reference& reference) {
-  const PathStyle style = reading.parsed.matched->style;
-  PlaceIndex home = reading.owner.node.place;
-  if (style == PathStyle::kSecondGroup && reference.path.find('/') == std::string_view::npos) {
-    const Destination group = directory_.Resolve(home, reading.parsed.references.back(), reading.note.at, false);
-    if (group.places.size() != 1) return {.in_group = true};
-    home = group.places.front();
-  }
-  return directory_.Resolve(home, reference, reading.note.at, style == PathStyle::kAbsolute);
+  return DestinationIn(directory_, reading.owner.node.place, reading.parsed, reference, reading.note.at);
 }
 
 // Reports the reference unless it means exactly one thing.
@@ -157,7 +117,7 @@ void Interpreter::ReadReference(const Reading& reading, const Reference& referen
   const End& owner = reading.owner;
   const Template& matched = *reading.parsed.matched;
   const Meaning meaning = matched.meaning;
-  const std::string_view kind = KindOf(meaning);
+  const std::string_view kind = ReferenceKindOf(meaning);
   const bool outgoing = meaning == Meaning::kAddsCommits || meaning == Meaning::kSetsAutoMerge;
   const bool kinship = meaning == Meaning::kJoins || meaning == Meaning::kLeaves;
   const EdgeType* type = outgoing ? out_.FindType(kind, *owner.type, TypeOf(reference))
@@ -185,7 +145,7 @@ void Interpreter::ReportOrphan(const SystemNote& note, const ParsedNote& parsed)
   const End absent(*note.noteable_type, {.id = note.noteable_id, .place = place});
   for (const Reference& reference : parsed.references.first(parsed.linked)) {
     out_.AddUnresolved(absent, {note.id, note.at},
-                       {.kind = KindOf(parsed.matched->meaning),
+                       {.kind = ReferenceKindOf(parsed.matched->meaning),
                         .reference = ToString(reference),
                         .reason = std::string(reason::kMissingNoteable)});
   }
