@@ -14,5 +14,7 @@ struct Scale {
 void BenchNotes(const Scale& scale);
 // How soon `weft run` makes an edge of a new note, and what memory it holds meanwhile.
 void BenchService(const Scale& scale);
+// `show` and `path` inside a running process, beside recursive SQL. BENCH_STORE can name an indexed store to ask.
+void BenchAnswers(const Scale& scale);
 
 }  // namespace weft

@@ -15,4 +15,7 @@ void FillSyntheticLake(const Database& lake, std::int64_t notes);
 // Adds the notes after the first `before`, now, to a lake that was filled with `size`.
 void AddSyntheticNotes(const Database& lake, std::int64_t size, std::int64_t before, std::int64_t count);
 
+// Adds a comment for every four system notes, to a lake that was filled with `size`.
+void AddSyntheticComments(const Database& lake, std::int64_t size);
+
 }  // namespace weft

@@ -1,7 +1,6 @@
 #include "query/walks.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
 
@@ -49,12 +48,10 @@ class Search {
         if (near == reached_.end() || near->second.depth != depth_) continue;
         const NodeCard& far = forward ? edge.target : edge.source;
         if (far.key() != goal_ && !MayPass(far.type, rules_)) continue;
-        const auto [known, is_new] = reached_.try_emplace(far.key(), Step{edge, forward, depth_ + 1});
+        const Way way{{edge, forward, depth_ + 1}, near->second.cost + CostOf(edge)};
+        const auto [known, is_new] = reached_.try_emplace(far.key(), way);
         if (is_new) frontier_.push_back(far);
-        // Of two edges between the same nodes, the one that says more.
-        Step& step = known->second;
-        if (step.depth > depth_ && step.from().key() == near->first && Order(edge) < Order(step.edge))
-          step = {edge, forward, depth_ + 1};
+        if (known->second.depth > depth_ && way.cost < known->second.cost) known->second = way;
       }
     }
     ++depth_;
@@ -63,11 +60,13 @@ class Search {
   // The shortest chain from this start to the other's, if they have met.
   [[nodiscard]] std::optional<std::vector<Step>> Meet(const Search& other) const {
     const std::string* middle = nullptr;
-    std::int64_t least = INT64_MAX;
-    for (const auto& [key, step] : reached_) {
+    std::pair least(INT64_MAX, INT64_MAX);
+    for (const auto& [key, way] : reached_) {
       const auto theirs = other.reached_.find(key);
-      if (theirs == other.reached_.end() || step.depth + theirs->second.depth >= least) continue;
-      least = step.depth + theirs->second.depth;
+      if (theirs == other.reached_.end()) continue;
+      const std::pair whole(way.depth + theirs->second.depth, way.cost + theirs->second.cost);
+      if (whole >= least) continue;
+      least = whole;
       middle = &key;
     }
     if (middle == nullptr) return std::nullopt;
@@ -78,7 +77,15 @@ class Search {
   }
 
  private:
-  static std::int64_t Order(const Edge& edge) { return Ontology::Builtin().kinds().at(edge.type->kind).order; }
+  struct Way : Step {
+    std::int64_t cost = 0;
+  };
+
+  // Of chains that are as short, the one whose kinds the ontology lists first says most: a closing beats a mention.
+  static std::int64_t CostOf(const Edge& edge) {
+    constexpr std::int64_t kUnlisted = 100;
+    return std::min(Ontology::Builtin().kinds().at(edge.type->kind).order, kUnlisted);
+  }
 
   [[nodiscard]] std::vector<Step> WayBack(const std::string& key) const {
     std::vector<Step> steps;
@@ -89,7 +96,7 @@ class Search {
 
   std::string goal_;
   const WalkRules& rules_;
-  std::map<std::string, Step> reached_;  // By key, with the step that led there.
+  std::map<std::string, Way> reached_;  // By key, with the step that led there.
   std::vector<NodeCard> frontier_;
   std::int64_t depth_ = 0;
 };

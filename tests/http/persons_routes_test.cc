@@ -86,6 +86,18 @@ class PersonsRoutesTest : public testing::Test {
   std::unique_ptr<RunningWeft> weft_;
 };
 
+TEST_F(PersonsRoutesTest, OnlyAnAdminsTokenOpensTheGraph) {
+  site_.world.Set("@ann");
+  site_.Refresh();
+  Start();
+  const std::string path = "/api/show?ref=@ann";
+  EXPECT_EQ(Status(signer_.Token(Claims()), path), 200);
+  EXPECT_EQ(Status(signer_.Token(Claims({{"sub", NumberedUuid(5).Text()}})), path), 403);
+  EXPECT_EQ(Status(signer_.Token(Claims({{"tenant_id", NumberedUuid(5).Text()}})), path), 403);
+  EXPECT_EQ(Status(signer_.Token(Claims({{"exp", now_ - 600}})), path), 401);
+  EXPECT_EQ(Status(Signer().Token(Claims()), path), 401);
+}
+
 TEST_F(PersonsRoutesTest, WithNothingConfiguredEveryoneIsRefused) {
   Start({});
   EXPECT_EQ(Status(signer_.Token(Claims())), 401);
