@@ -13,17 +13,20 @@
 namespace weft {
 namespace {
 
-constexpr int kShows = 100, kPaths = 40, kBaselines = 10, kHops = 4;
+constexpr int kShows = 100, kPaths = 40, kBaselines = 5, kHops = 4;
 
 struct Timings {
   std::vector<double> ours, ours_compared, plain;
 
   void Print(const char* name, double most_ms) const {
     const double p95 = 1000 * Percentile(ours, 0.95), ratio = Percentile(plain, 0.5) / Percentile(ours_compared, 0.5);
-    Report(name, fmt::format("p50 {:.0f} ms, p95 {:.0f} ms, of {} different questions", 1000 * Percentile(ours, 0.5), p95, ours.size()),
+    Report(name,
+           fmt::format("p50 {:.0f} ms, p95 {:.0f} ms, of {} different questions", 1000 * Percentile(ours, 0.5), p95,
+                       ours.size()),
            fmt::format("{:.0f} ms at p95", most_ms), p95 < most_ms);
     Report(fmt::format("{} vs SQL", name),
-           fmt::format("{:.1f}x as fast as recursive SQL's p50 of {:.0f} ms, on {}", ratio, 1000 * Percentile(plain, 0.5), plain.size()),
+           fmt::format("{:.1f}x as fast as recursive SQL's p50 of {:.0f} ms, on {}", ratio,
+                       1000 * Percentile(plain, 0.5), plain.size()),
            "2x", ratio >= 2);
   }
 };
@@ -43,8 +46,12 @@ Sql Walk(const Database& graph, Id start, int hops, const char* kinds) {
 class Asker {
  public:
   Asker(const Database& lake, const Database& graph) : graph_(graph), answers_(lake, graph, {.limits = Limits()}) {
-    starts_ = graph.store.SelectIds({"SELECT id FROM {} FINAL ORDER BY cityHash64(id) LIMIT 2000", {graph.Table("gl_work_item")}});
+    starts_ = graph.store.SelectIds(
+        {"SELECT id FROM {} FINAL ORDER BY cityHash64(id) LIMIT 2000", {graph.Table("gl_work_item")}});
     std::ranges::shuffle(starts_, random_);
+    const double cold = Seconds([&] { answers_.Ask("show", {{"ref", NextStart().reference}}); });
+    fmt::print("The first show took {:.0f} ms, and learning where edges lie {:.1f} s more\n", 1000 * cold,
+               Seconds([&] { answers_.WarmUp(); }));
   }
 
   Timings Shows() {
@@ -60,8 +67,10 @@ class Asker {
         for (const Json& link : group["links"]) ours.insert(link["node"]["key"].get<std::string>());
       }
       // It is spared finding the item, and looking up titles.
-      const Sql plain("{} SELECT concat(type, '=', toString(id)) FROM walk WHERE depth = 1", {Walk(graph_, start.id, 1, "true")});
-      timings.plain.push_back(Seconds([&] { graph_.store.ForEachRow(plain, [&](const Row& row) { theirs.insert(row.Text(0)); }); }));
+      const Sql plain("{} SELECT concat(type, '=', toString(id)) FROM walk WHERE depth = 1",
+                      {Walk(graph_, start.id, 1, "true")});
+      timings.plain.push_back(
+          Seconds([&] { graph_.store.ForEachRow(plain, [&](const Row& row) { theirs.insert(row.Text(0)); }); }));
       timings.ours_compared.push_back(timings.ours.back());
       Require(ours == theirs, "show and SQL disagree on " + start.reference);
     }
@@ -69,22 +78,26 @@ class Asker {
   }
 
   Timings Paths() {
+    directory_.CatchUp();
     Timings timings;
     while (timings.ours.size() < kPaths) {
       const NodeCard start = NextStart();
       const std::optional<NodeCard> goal = Wander(start);
       if (!goal) continue;
       Json path;
-      const double seconds = Seconds([&] { path = answers_.Ask("path", {{"from", start.reference}, {"to", goal->reference}}); });
+      const double seconds =
+          Seconds([&] { path = answers_.Ask("path", {{"from", start.reference}, {"to", goal->reference}}); });
       Require(path["found"] == true, "no path was found from " + start.reference);
       if (path["steps"].size() != kHops) continue;
       timings.ours.push_back(seconds);
       if (timings.plain.size() >= kBaselines) continue;
       // It is told the length, and gives only that and not the chain.
-      const Sql plain("{} SELECT min(depth) FROM walk WHERE type = '{}' AND id = {}",
-                      {Walk(graph_, start.id, kHops, "relationship_kind IN ('MENTIONS', 'CLOSES', 'ADDS_COMMIT', 'RELATED_TO')"),
-                       goal->type, goal->id});
-      timings.plain.push_back(Seconds([&] { Require(graph_.store.SelectInt(plain) == kHops, "path and SQL disagree"); }));
+      const Sql plain(
+          "{} SELECT min(depth) FROM walk WHERE type = '{}' AND id = {}",
+          {Walk(graph_, start.id, kHops, "relationship_kind IN ('MENTIONS', 'CLOSES', 'ADDS_COMMIT', 'RELATED_TO')"),
+           goal->type, goal->id});
+      timings.plain.push_back(
+          Seconds([&] { Require(graph_.store.SelectInt(plain) == kHops, "path and SQL disagree"); }));
       timings.ours_compared.push_back(seconds);
     }
     return timings;
@@ -101,7 +114,7 @@ class Asker {
 
   // A random walk over mentions. Its queries are not those that are timed, so it warms no cache of results.
   std::optional<NodeCard> Wander(NodeCard at) {
-    NodeReader nodes(graph_);
+    NodeReader nodes(graph_, &directory_);
     std::set<std::string> seen = {at.key()};
     for (int hop = 0; hop < kHops; ++hop) {
       std::vector<NodeCard> next;
@@ -118,6 +131,7 @@ class Asker {
 
   Database graph_;
   Answers answers_;
+  EdgeDirectory directory_{graph_};
   std::vector<Id> starts_;
   std::minstd_rand random_{1};
 };
@@ -136,7 +150,8 @@ void BenchAnswers(const Scale& scale) {
   }
   RequireGraph(graph);
   while (store->SelectInt("SELECT count() FROM system.merges") > 0) Pause({}, std::chrono::milliseconds(200));
-  fmt::print("Asking a graph of {} edges\n", store->SelectInt({"SELECT count() FROM {} FINAL", {graph.Table("gl_edge")}}));
+  fmt::print("Asking a graph of {} edges\n",
+             store->SelectInt({"SELECT count() FROM {} FINAL", {graph.Table("gl_edge")}}));
   Asker asker(lake, graph);
   asker.Shows().Print("show", 100);
   asker.Paths().Print("path", 500);

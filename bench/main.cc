@@ -10,7 +10,8 @@ namespace weft {
 namespace {
 
 void Bench(std::vector<std::string> words) {
-  const std::map<std::string, void (*)(const Scale&)> benchmarks = {{"answers", BenchAnswers}, {"notes", BenchNotes}, {"service", BenchService}};
+  const std::map<std::string, void (*)(const Scale&)> benchmarks = {
+      {"answers", BenchAnswers}, {"notes", BenchNotes}, {"service", BenchService}};
   std::string only;
   if (!words.empty() && benchmarks.contains(words.front())) {
     only = words.front();

@@ -68,9 +68,11 @@ void AddSyntheticNotes(const Database& lake, std::int64_t size, std::int64_t bef
 }
 
 void AddSyntheticComments(const Database& lake, std::int64_t size) {
-  Filler{lake, size, "now() - 86400", size}("siphon_notes", size / 4,
-       "id, note, noteable_type, noteable_id, project_id, author_id, created_at, traversal_path",
-       "n, concat('Comment ', n), 'Issue', item, p, 1 + draw(6, 1000), toDateTime(1600000000 + n), place_of(p)", kNoteTerms);
+  Filler{lake, size, "now() - 86400", size}(
+      "siphon_notes", size / 4,
+      "id, note, noteable_type, noteable_id, project_id, author_id, created_at, traversal_path",
+      "n, concat('Comment ', n), 'Issue', item, p, 1 + draw(6, 1000), toDateTime(1600000000 + n), place_of(p)",
+      kNoteTerms);
 }
 
 void FillSyntheticLake(const Database& lake, std::int64_t notes) {

@@ -318,7 +318,11 @@ Json Answers::Ask(const std::string& question, const Json& arguments) {
   const Question& asked = QuestionNamed(question);
   CheckArguments(asked.parameters, arguments);
   const auto answer = [&](Store& lake, Store& graph) {
-    Asking asking{arguments, {lake, lake_.name}, NodeReader({graph, graph_.name}), options_, GitLab()};
+    Asking asking{arguments,
+                  {lake, lake_.name},
+                  NodeReader({graph, graph_.name}, options_.limits ? &directory_ : nullptr),
+                  options_,
+                  GitLab()};
     return asked.answer(asking);
   };
   if (!options_.limits) return answer(lake_.store, graph_.store);

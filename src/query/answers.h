@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "query/arguments.h"
+#include "query/edge_directory.h"
 #include "query/limits.h"
 
 namespace weft {
@@ -11,7 +12,7 @@ namespace weft {
 struct AnswerOptions {
   std::string gitlab_url;        // If empty, the lake's.
   std::string reports;           // The user's own: a folder or a file.
-  std::optional<Limits> limits;  // None in the terminal.
+  std::optional<Limits> limits;  // For HTTP and MCP, whose processes also keep an EdgeDirectory.
 };
 
 struct Asking;
@@ -32,12 +33,16 @@ class Answers {
   Answers(Database lake, Database graph, AnswerOptions options);
 
   Json Ask(const std::string& question, const Json& arguments);
+  // Returns once questions are as quick as they will get.
+  void WarmUp() { directory_.CatchUp(); }
+
+ private:
   // Where GitLab is, or empty.
   std::string GitLab();
 
- private:
   Database lake_, graph_;
   AnswerOptions options_;
+  EdgeDirectory directory_{graph_};
   std::mutex mutex_;
   std::string gitlab_;
   std::optional<Clock::time_point> gitlab_read_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ontology/graph_tables.h"
+#include "query/edge_directory.h"
 
 namespace weft {
 namespace {
@@ -52,7 +53,22 @@ Ends Gather(const std::vector<NodeCard>& nodes, const EdgeTypes& types, bool as_
   return ends;
 }
 
+// Nothing known, where looking up would not pay.
+EdgeDirectory::Hints HintsFor(const NodeReader& reader, const std::vector<NodeCard>& nodes) {
+  constexpr std::size_t kMostLookups = 2000;
+  const bool covered = std::ranges::all_of(nodes, EdgeDirectory::Covers, &NodeCard::type);
+  if (reader.directory() == nullptr || !covered || nodes.size() > kMostLookups) return {.has_all_parts = false};
+  std::vector<Id> ids(nodes.size());
+  std::ranges::transform(nodes, ids.begin(), &NodeCard::id);
+  return reader.directory()->Find(reader.graph().store, ids);
+}
+
 }  // namespace
+
+bool IsHub(const std::string& type) {
+  static const std::set<std::string> hubs = {"User", "Project", "Group", "Label", "Milestone", "Runner", "Environment"};
+  return hubs.contains(type);
+}
 
 EdgeTypes EdgeTypesOf(const std::set<std::string>& kinds) {
   EdgeTypes types;
@@ -69,12 +85,16 @@ const EdgeType* FindEdgeType(std::string_view kind, std::string_view from, std::
   return nullptr;
 }
 
-Sql EdgesAround(const Database& graph, const std::vector<NodeCard>& nodes, const EdgeTypes& types,
+Sql EdgesAround(const NodeReader& reader, const std::vector<NodeCard>& nodes, const EdgeTypes& types,
                 const NodeCard* other) {
   const Sql versions(
       "SELECT traversal_path, relationship_kind, source_id, target_id, source_kind, target_kind, link_types AS _types, "
       "created_at AS _time, _version, _deleted AS _gone FROM {} PREWHERE ",
-      {graph.Table(EdgeTable().name)});
+      {reader.graph().Table(EdgeTable().name)});
+  const EdgeDirectory::Hints hints = HintsFor(reader, nodes);
+  std::vector<Sql> known;
+  for (const std::string& part : hints.parts) known.push_back(Sql::Value(part));
+  const Sql in_other_parts = known.empty() ? "true" : Sql("_part NOT IN ({})", {Sql::Join(known, ", ")});
   std::vector<Sql> selects, lookups;
   for (const bool as_source : {true, false}) {
     const char* end = as_source ? "source" : "target";
@@ -85,9 +105,12 @@ Sql EdgesAround(const Database& graph, const std::vector<NodeCard>& nodes, const
       lookups.push_back(Sql::All({InPaths(own.paths), own.AnyId(end), own.Kinds(), own.Exactly(end), far}));
     const Ends rest = Gather(nodes, types, as_source, false);
     if (rest.types.empty()) continue;
+    if (!hints.paths.empty())
+      lookups.push_back(Sql::All({InPaths(hints.paths), rest.AnyId(end), rest.Kinds(), rest.Exactly(end), far}));
+    if (hints.has_all_parts) continue;
     // The kind goes first, since it is the smallest column and often rules out whole blocks.
-    selects.push_back(
-        {"{}{} AND {} WHERE {} AND {}", {versions, rest.Kinds(), rest.AnyId(end), rest.Exactly(end), far}});
+    selects.push_back({"{}{} AND {} WHERE {} AND {} AND {}",
+                       {versions, rest.Kinds(), rest.AnyId(end), in_other_parts, rest.Exactly(end), far}});
   }
   if (!lookups.empty() || selects.empty()) selects.push_back({"{}{}", {versions, Sql::Any(lookups)}});
   // FINAL would merge every block that the scan touches. Grouping the few versions found gives the same rows.

@@ -1,5 +1,5 @@
 // Reads the edges around some nodes. gl_edge is sorted by its owner's path, so a node's own edges are a lookup, and
-// the rest a scan of one column.
+// the rest a scan of one column unless an EdgeDirectory says where they are.
 #pragma once
 
 #include <set>
@@ -10,11 +10,14 @@ namespace weft {
 
 using EdgeTypes = std::vector<const EdgeType*>;
 
+// Nearly everything meets at a user, project, group, label, milestone, runner or environment.
+bool IsHub(const std::string& type);
+
 // Those of these kinds; all for none.
 EdgeTypes EdgeTypesOf(const std::set<std::string>& kinds);
 
 // For FROM: the live edges of those types that touch one of `nodes`. With `other`, only those that touch it too.
-Sql EdgesAround(const Database& graph, const std::vector<NodeCard>& nodes, const EdgeTypes& types,
+Sql EdgesAround(const NodeReader& reader, const std::vector<NodeCard>& nodes, const EdgeTypes& types,
                 const NodeCard* other = nullptr);
 
 struct Edge {

@@ -153,7 +153,7 @@ class EvidenceFinder {
 std::vector<ProvedEdge> ExplainEdges(const Database& lake, NodeReader& nodes, const NodeCard& a, const NodeCard& b) {
   std::vector<ProvedEdge> proved;
   EvidenceFinder finder(lake, nodes);
-  for (Edge& edge : ReadEdges(nodes.graph(), EdgesAround(nodes.graph(), {a}, EdgeTypesOf({}), &b))) {
+  for (Edge& edge : ReadEdges(nodes.graph(), EdgesAround(nodes, {a}, EdgeTypesOf({}), &b))) {
     const bool from_a = edge.source.key() == a.key();
     edge.source = from_a ? a : b;
     edge.target = from_a ? b : a;

@@ -26,7 +26,7 @@ std::vector<LinkGroup> LinksOf(NodeReader& nodes, const NodeCard& node, const Li
       "count() OVER (PARTITION BY relationship_kind, outgoing), if(outgoing, target_kind, source_kind) AS type, "
       "if(outgoing, target_id, source_id) AS id, link_types, created_at, traversal_path FROM {} WHERE {} "
       "ORDER BY relationship_kind, outgoing, created_at, type DESC, id LIMIT {}, {} BY relationship_kind, outgoing",
-      {node.id, node.type, EdgesAround(nodes.graph(), {node}, EdgeTypesOf(filter.kinds)),
+      {node.id, node.type, EdgesAround(nodes, {node}, EdgeTypesOf(filter.kinds)),
        filter.outgoing ? Sql("outgoing = {}", {*filter.outgoing}) : "true", filter.offset, filter.limit});
   std::vector<LinkGroup> groups;
   nodes.graph().store.ForEachRow(select, [&](const Row& row) {

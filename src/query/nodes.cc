@@ -15,7 +15,7 @@ namespace {
 // Stands for `_home` in a reference until the place is looked up.
 constexpr char kHomeMark = '\1';
 // More go as a table, which costs a few milliseconds to bind.
-constexpr std::size_t kMostInlinePaths = 200;
+constexpr std::size_t kMostInlinePaths = 1000;
 
 Sql Live(const Database& graph, const char* type, const Sql& scope = "true") {
   return LiveRows(graph, Ontology::Builtin().Node(type).table, scope);
@@ -168,7 +168,10 @@ Sql InPaths(std::vector<std::string> paths) {
   if (paths.empty()) return "false";
   if (paths.size() > kMostInlinePaths) return {"traversal_path IN {}", {Sql::Set(paths)}};
   std::vector<Sql> values;
-  for (const std::string& path : paths) values.push_back(Sql::Value(path));
+  // A server takes only so many bound values, and digits need no binding.
+  for (const std::string& path : paths)
+    values.push_back(path.find_first_not_of("0123456789/") == std::string::npos ? Sql("'{}'", {path})
+                                                                                : Sql::Value(path));
   return {"traversal_path IN ({})", {Sql::Join(values, ", ")}};
 }
 

@@ -33,12 +33,17 @@ struct Home {
   std::string full_path, path;
 };
 
+class EdgeDirectory;
+
 // Reads nodes for one question, on one thread. It loads the projects and groups once, in place of a join a query.
 class NodeReader {
  public:
-  explicit NodeReader(Database graph) : graph_(std::move(graph)) {}
+  explicit NodeReader(Database graph, EdgeDirectory* directory = nullptr)
+      : graph_(std::move(graph)), directory_(directory) {}
 
   [[nodiscard]] const Database& graph() const { return graph_; }
+  // Null in a short command.
+  [[nodiscard]] EdgeDirectory* directory() const { return directory_; }
   // By place.
   const std::map<Id, Home>& homes();
 
@@ -53,6 +58,7 @@ class NodeReader {
   void PlaceCommits(const std::vector<NodeCard*>& cards);
 
   Database graph_;
+  EdgeDirectory* directory_;
   std::optional<std::map<Id, Home>> homes_;
 };
 

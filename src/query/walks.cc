@@ -12,10 +12,7 @@ constexpr std::size_t kMostFurtherEdges = 500;
 // Up to this many nodes, growing both ends of a search costs no more than growing one: it is the same scan.
 constexpr std::size_t kSmallFrontier = 300;
 
-bool MayPass(const std::string& type, const WalkRules& rules) {
-  static const std::set<std::string> hubs = {"User", "Project", "Group", "Label", "Milestone", "Runner", "Environment"};
-  return !hubs.contains(type) || rules.through.contains(type);
-}
+bool MayPass(const std::string& type, const WalkRules& rules) { return !IsHub(type) || rules.through.contains(type); }
 
 // Those that can lie on a chain between nodes of these two types.
 EdgeTypes UsefulTypes(const WalkRules& rules, const std::string& from, const std::string& to) {
@@ -126,8 +123,7 @@ std::optional<std::vector<Step>> ShortestPath(NodeReader& nodes, const NodeCard&
     std::vector<NodeCard> frontier;
     for (const Search* search : growing)
       frontier.insert(frontier.end(), search->frontier().begin(), search->frontier().end());
-    const std::vector<Edge> edges =
-        ReadEdges(nodes.graph(), EdgesAround(nodes.graph(), frontier, types), kMostEdgesAStep + 1);
+    const std::vector<Edge> edges = ReadEdges(nodes.graph(), EdgesAround(nodes, frontier, types), kMostEdgesAStep + 1);
     if (edges.size() > kMostEdgesAStep) {
       throw Error({.what = "the search for a path grew too wide",
                    .cause = "one step has over 500,000 edges",
@@ -165,7 +161,7 @@ Neighbourhood WalkOut(NodeReader& nodes, const NodeCard& centre, const std::vect
   for (std::int64_t level = 2; level <= depth && !frontier.empty(); ++level) {
     std::set<std::string> starts;
     for (const NodeCard& node : frontier) starts.insert(node.key());
-    std::vector<Edge> edges = ReadEdges(nodes.graph(), EdgesAround(nodes.graph(), frontier, types), most + 1);
+    std::vector<Edge> edges = ReadEdges(nodes.graph(), EdgesAround(nodes, frontier, types), most + 1);
     near.cut_short |= edges.size() > most;
     frontier.clear();
     DescribeEnds(nodes, edges);

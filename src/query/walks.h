@@ -6,10 +6,10 @@
 
 namespace weft {
 
-// Nearly everything meets at a user, project, group, label, milestone, runner or environment, so a walk stops there.
+// A walk stops at a hub.
 struct WalkRules {
   std::set<std::string> kinds;    // Empty for all.
-  std::set<std::string> through;  // Those of these node types that it may pass after all.
+  std::set<std::string> through;  // The types of hub that it may pass after all.
 };
 
 // From names as a user writes them. Throws on an unknown one.

@@ -14,7 +14,8 @@ TEST(Cookbook, ItsCommandsRunAndPrintWhatItShows) {
   for (const std::string_view line : Split(page, '\n')) {
     if (line == "```" && fence == "```sh") {
       const Outcome outcome =
-          Process({"bash", "-eo", "pipefail", "-c", "cd \"$0\"; PATH=$1:$PATH\n" + script, folder.path(), Built("")}).Wait();
+          Process({"bash", "-eo", "pipefail", "-c", "cd \"$0\"; PATH=$1:$PATH\n" + script, folder.path(), Built("")})
+              .Wait();
       EXPECT_EQ(outcome.status, 0) << script << outcome.err;
       printed = outcome.out;
       script.clear();

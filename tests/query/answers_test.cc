@@ -19,14 +19,18 @@ class AnswersTest : public AskingTest {
   void Shop() {
     Add({"@ann", "shop/api#1", "shop/web!1", "shop/api!1", "shop&1"});
     const auto issue = [&](const char* name, const char* title, bool confidential) {
-      world_.Set(name, {{"title", title}, {"author_id", "@ann"}, {"confidential", confidential}, {"created_at", "2024-01-01 00:00:00"}});
+      world_.Set(name, {{"title", title},
+                        {"author_id", "@ann"},
+                        {"confidential", confidential},
+                        {"created_at", "2024-01-01 00:00:00"}});
     };
     issue("shop/api#1", "Größe of the 100% cart", false);
     issue("shop/api#2", "Cart", true);
     Mention("shop/api#1", "merge request web!1", "03");
     Mention("shop/api#1", "merge request !1", "02");
     world_.Note({{"on", "shop/web!1"}, {"body", "added 1 commit\n\n<ul><li>abcdef12 - Fix</li></ul>"}});
-    Put("siphon_p_ci_pipelines", {{"id", 77}, {"iid", 5}, {"project_id", "shop/web"}, {"sha", "abcdef12" + std::string(32, '0')}});
+    Put("siphon_p_ci_pipelines",
+        {{"id", 77}, {"iid", 5}, {"project_id", "shop/web"}, {"sha", "abcdef12" + std::string(32, '0')}});
     world_.Note({{"on", "shop/api#2"}, {"body", "The key is 1234"}, {"system", false}, {"id", 9}});
     Refresh();
   }
@@ -58,7 +62,9 @@ TEST_P(AnswersTest, ShowFiltersPagesAndLinksBack) {
   EXPECT_THAT(Refusal("show", {{"ref", "api#1"}, {"kinds", {"mention"}}}), HasSubstr("nearest, MENTIONS"));
   EXPECT_THAT(Refusal("show", {{"ref", "api#1"}, {"limit", -1}}), HasSubstr("limit is not valid"));
 
-  const auto search = [&](const Json& arguments) { return Fields(Ask("search", arguments)["nodes"], {"reference", "confidential"}); };
+  const auto search = [&](const Json& arguments) {
+    return Fields(Ask("search", arguments)["nodes"], {"reference", "confidential"});
+  };
   EXPECT_THAT(search({{"text", "CART"}}), ElementsAre("shop/api#2 true", "shop/api#1 false"));
   EXPECT_THAT(search({{"text", "100% grÖße"}}), ElementsAre("shop/api#1 false"));
   EXPECT_THAT(search({{"text", "cart"}, {"in", "shop/web"}}), IsEmpty());
@@ -71,7 +77,8 @@ TEST_P(AnswersTest, APathTakesNoShortCutUnlessAskedAndNoEdgeThatHasGone) {
               ElementsAre("MENTIONS in MergeRequest", "ADDS_COMMIT out Commit", "AT_COMMIT in Pipeline"));
   EXPECT_EQ(Ask("path", {{"from", "api#1"}, {"to", "web:pipeline:5"}, {"max_steps", 2}})["found"], false);
   EXPECT_EQ(Ask("path", {{"from", "api#1"}, {"to", "api#2"}})["found"], false);
-  EXPECT_THAT(Path("api#1", "api#2", {{"through", {"user"}}}), ElementsAre("AUTHORED in User", "AUTHORED out WorkItem"));
+  EXPECT_THAT(Path("api#1", "api#2", {{"through", {"user"}}}),
+              ElementsAre("AUTHORED in User", "AUTHORED out WorkItem"));
   EXPECT_THAT(Path("@ann", "web!1"), ElementsAre("AUTHORED out WorkItem", "MENTIONS in MergeRequest"));
   EXPECT_EQ(Ask("path", {{"from", "api#1"}, {"to", "api#1"}})["found"], true);
   world_.Delete("shop/web!1");
@@ -102,17 +109,50 @@ TEST_P(AnswersTest, APathIsAsShortAsAnyInARandomGraph) {
     const Json path = Ask("path", {{"from", name(a)}, {"to", name(b)}, {"max_steps", kItems}});
     EXPECT_EQ(path["found"] == true ? path["steps"].size() : kFar, distance[a][b]) << a << " " << b;
     std::string at = name(a);
-    for (const Json& step : path["steps"]) EXPECT_EQ(std::exchange(at, step["to"]["reference"]), step["from"]["reference"]);
+    for (const Json& step : path["steps"])
+      EXPECT_EQ(std::exchange(at, step["to"]["reference"]), step["from"]["reference"]);
     lengths.insert(distance[a][b]);
   }
   EXPECT_GE(lengths.size(), 5);
 }
 
+TEST_P(AnswersTest, TheEdgeDirectoryChangesNoAnswerWhilePartsComeAndMerge) {
+  Shop();
+  EdgeDirectory directory(graph_, 0);
+  const auto mentioned = [&] {
+    NodeReader nodes(graph_, &directory);
+    Lines references;
+    for (const LinkGroup& group : LinksOf(nodes, LocateNode(nodes, "web!1"), {.kinds = {"MENTIONS"}})) {
+      for (const Link& link : group.links) references.push_back(link.node.reference);
+    }
+    return references;
+  };
+  store_.Execute({"SYSTEM STOP MERGES {}", {graph_.Table("gl_edge")}});
+  directory.CatchUp();
+  EXPECT_TRUE(directory.Find(store_, {}).has_all_parts);
+  EXPECT_THAT(mentioned(), ElementsAre("shop/api#1"));
+  world_.Set("shop/new#1");
+  Mention("shop/new#1", "merge request web!1", "09");
+  world_.Delete("shop/api#1");
+  Refresh();
+  EXPECT_THAT(mentioned(), ElementsAre("shop/new#1"));
+  store_.Execute({"SYSTEM START MERGES {}", {graph_.Table("gl_edge")}});
+  store_.Execute({"OPTIMIZE TABLE {} FINAL", {graph_.Table("gl_edge")}});
+  EXPECT_THAT(mentioned(), ElementsAre("shop/new#1"));
+  directory.CatchUp();
+  EXPECT_EQ(directory.Find(store_, {}).parts.size(), 1);
+  EXPECT_THAT(mentioned(), ElementsAre("shop/new#1"));
+}
+
 TEST_P(AnswersTest, WhyQuotesOnlyTheNotesAndRowsOfThatEdge) {
   Shop();
   world_.Move("shop/web", "shop/site", true);
-  Put("siphon_resource_state_events", {{"id", 5}, {"issue_id", "shop/api#1"}, {"source_merge_request_id", "shop/web!1"}, {"state", 2},
-                                       {"user_id", "@ann"}, {"created_at", "2024-01-04 00:00:00"}});
+  Put("siphon_resource_state_events", {{"id", 5},
+                                       {"issue_id", "shop/api#1"},
+                                       {"source_merge_request_id", "shop/web!1"},
+                                       {"state", 2},
+                                       {"user_id", "@ann"},
+                                       {"created_at", "2024-01-04 00:00:00"}});
   Refresh();
   const Json edges = Ask("why", {{"from", "api#1"}, {"to", "site!1"}})["edges"];
   EXPECT_THAT(Fields(edges, {"kind", "total", "evidence/0/table", "evidence/0/author", "evidence/0/at"}),
@@ -126,15 +166,25 @@ TEST_P(AnswersTest, FindFiltersCountsAndGroupsByWhatTheOntologyHas) {
   Shop();
   const auto find = [&](const char* arguments) { return Ask("find", Json::parse(arguments)); };
   EXPECT_THAT(Fields(find(R"({"type": "WorkItem", "in": "shop/api", "select": ["iid"], "order_by": "iid",
-      "where": [{"property": "created_at", "op": ">=", "value": "2024-01-01"}, {"property": "state", "op": "in", "value": ["opened"]}]})")["rows"],
+      "where": [{"property": "created_at", "op": ">=", "value": "2024-01-01"}, {"property": "state", "op": "in", "value": ["opened"]}]})")
+                         ["rows"],
                      {"reference", "iid", "confidential"}),
               ElementsAre("shop/api#1 1 false", "shop/api#2 2 true"));
-  EXPECT_EQ(find(R"({"type": "work_item", "count": true, "links": [{"kind": "MENTIONS", "direction": "in", "exists": false}]})")["total"], 2);
-  EXPECT_THAT(Fields(find(R"({"type": "WorkItem", "group_by": ["confidential", "created_at"], "links": [{"kind": "AUTHORED", "ref": "@ann"}]})")["rows"],
-                     {"confidential", "created_at_month", "count"}),
-              ElementsAre("false 2024-01 1", "true 2024-01 1"));
-  EXPECT_THAT(Fields(find(R"({"type": "WorkItem", "group_by_link": {"kind": "AUTHORED"}})")["rows"], {"reference", "count"}),
-              ElementsAre("@ann 2"));
+  EXPECT_EQ(
+      find(
+          R"({"type": "work_item", "count": true, "links": [{"kind": "MENTIONS", "direction": "in", "exists": false}]})")
+          ["total"],
+      2);
+  EXPECT_THAT(
+      Fields(
+          find(
+              R"({"type": "WorkItem", "group_by": ["confidential", "created_at"], "links": [{"kind": "AUTHORED", "ref": "@ann"}]})")
+              ["rows"],
+          {"confidential", "created_at_month", "count"}),
+      ElementsAre("false 2024-01 1", "true 2024-01 1"));
+  EXPECT_THAT(
+      Fields(find(R"({"type": "WorkItem", "group_by_link": {"kind": "AUTHORED"}})")["rows"], {"reference", "count"}),
+      ElementsAre("@ann 2"));
   const std::map<std::string, std::string> refused = {
       {R"({"type": "Issue; DROP"})", "no node type"},
       {R"j({"type": "WorkItem", "order_by": "file('x')"})j", "has no property"},

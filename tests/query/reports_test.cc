@@ -54,8 +54,13 @@ class ReportsTest : public AskingTest {
   }
   void Deploy(int id, char sha, int day, int status = 2, int tier = 0) {
     Put("siphon_environments", {{"id", 1 + tier}, {"project_id", "shop/api"}, {"name", "live"}, {"tier", tier}});
-    Put("siphon_deployments", {{"id", id}, {"iid", id}, {"project_id", "shop/api"}, {"environment_id", 1 + tier},
-                               {"sha", Sha(sha)}, {"status", status}, {"finished_at", At(day)}});
+    Put("siphon_deployments", {{"id", id},
+                               {"iid", id},
+                               {"project_id", "shop/api"},
+                               {"environment_id", 1 + tier},
+                               {"sha", Sha(sha)},
+                               {"status", status},
+                               {"finished_at", At(day)}});
   }
   Lines Rows(const std::string& name, const Lines& columns, Json arguments = Json::object()) {
     arguments["name"] = name;
@@ -105,8 +110,8 @@ TEST_P(ReportsTest, TraceLeadTimeAndUnlinkedFollowEvidenceOnly) {
   Refresh();
   EXPECT_THAT(Rows("lead-time", times), ElementsAre("3 2 1 3 1 7"));
   EXPECT_THAT(Rows("trace", {"reference"}, {{"ref", "api#1"}}),
-              ElementsAre("shop/api#1", "shop/api!1", "shop/api@1111111111", "shop/api@aaaaaaaaaa", "shop/api:pipeline:1",
-                          "shop/api:deployment:1"));
+              ElementsAre("shop/api#1", "shop/api!1", "shop/api@1111111111", "shop/api@aaaaaaaaaa",
+                          "shop/api:pipeline:1", "shop/api:deployment:1"));
   EXPECT_THAT(Rows("unlinked", {"reference", "author"}), ElementsAre("shop/api!3 @ann"));
   EXPECT_THAT(Rows("unlinked", {"reference"}, {{"since", "2024-01-07"}}), IsEmpty());
   EXPECT_THAT(Refusal("report", {{"name", "trace"}, {"ref", "api!1"}}), HasSubstr("give an issue"));
@@ -132,7 +137,8 @@ TEST_P(ReportsTest, BlockedCouplingAndReopened) {
   Request("shop/api!1", "@ann", 1);
   Merge("shop/api!1", "@ann", 2);
   Closes("shop/api!1", "shop/api#2");
-  Put("siphon_resource_state_events", {{"issue_id", "shop/api#2"}, {"state", 5}, {"user_id", "@bob"}, {"created_at", At(4)}});
+  Put("siphon_resource_state_events",
+      {{"issue_id", "shop/api#2"}, {"state", 5}, {"user_id", "@bob"}, {"created_at", At(4)}});
   Refresh();
   const std::string chain = "chain shop/api#1 > shop/api#2 > shop/web#1 true";
   EXPECT_THAT(Rows("blocked", {"kind", "chain", "confidential"}),
@@ -160,10 +166,17 @@ TEST_P(ReportsTest, ReviewWaitExpertsAndFlakyJobsLeaveOutWhatDoesNotCount) {
   Merge("shop/api!2", "@ann", 4);
   Request("shop/api!3", "@bot", 1);
   Merge("shop/api!3", "@bot", 20);
-  Put("weft_merge_request_commits", {{"merge_request_id", "shop/api!1"}, {"sha", Sha('1')}, {"author_name", "Guest"}, {"author_email", "g@example.com"}});
+  Put("weft_merge_request_commits", {{"merge_request_id", "shop/api!1"},
+                                     {"sha", Sha('1')},
+                                     {"author_name", "Guest"},
+                                     {"author_email", "g@example.com"}});
   const auto tries = [&](int pipeline, const char* name, const Lines& statuses) {
     for (const std::string& status : statuses)
-      Put("siphon_p_ci_builds", {{"project_id", "shop/api"}, {"commit_id", pipeline}, {"name", name}, {"status", status}, {"created_at", At(1)}});
+      Put("siphon_p_ci_builds", {{"project_id", "shop/api"},
+                                 {"commit_id", pipeline},
+                                 {"name", name},
+                                 {"status", status},
+                                 {"created_at", At(1)}});
   };
   Pipeline(1, 'a');
   Pipeline(2, 'b');
@@ -173,7 +186,8 @@ TEST_P(ReportsTest, ReviewWaitExpertsAndFlakyJobsLeaveOutWhatDoesNotCount) {
   tries(2, "mended", {"success"});
   tries(1, "broke", {"success", "failed"});
   Refresh();
-  EXPECT_THAT(Rows("review-wait", {"requests", "reviewed", "hours_to_review", "hours_to_approval", "hours_to_merge", "merged_unreviewed"}),
+  EXPECT_THAT(Rows("review-wait", {"requests", "reviewed", "hours_to_review", "hours_to_approval", "hours_to_merge",
+                                   "merged_unreviewed"}),
               ElementsAre("2 1 4 10 48 1"));
   EXPECT_THAT(Rows("experts", {"name", "merged_requests", "reviews", "commits"}),
               ElementsAre("@ann 2 0 0", "@bob 0 1 0", "Guest 0 0 1"));
@@ -188,8 +202,10 @@ TEST(Reports, PeopleCountsAcrossAccounts) {
   const auto request = [&](const char* author, const char* merger, const char* opened, const char* merged) {
     const std::string name = "shop/api!" + std::to_string(++id);
     world.Set(name, {{"author_id", author}, {"created_at", opened}, {"state_id", 3}});
-    world.Put("siphon_merge_request_metrics", {{"id", id}, {"merge_request_id", name}, {"merged_at", merged}, {"merged_by_id", merger}});
-    world.Put("siphon_approvals", {{"id", id}, {"merge_request_id", name}, {"user_id", merger}, {"created_at", merged}});
+    world.Put("siphon_merge_request_metrics",
+              {{"id", id}, {"merge_request_id", name}, {"merged_at", merged}, {"merged_by_id", merger}});
+    world.Put("siphon_approvals",
+              {{"id", id}, {"merge_request_id", name}, {"user_id", merger}, {"created_at", merged}});
   };
   request("@ann", "@ann-old", "2024-01-01 00:00:00", "2024-01-01 02:00:00");
   request("@ann-old", "@bob", "2024-01-02 00:00:00", "2024-01-02 06:00:00");
@@ -202,7 +218,8 @@ TEST(Reports, PeopleCountsAcrossAccounts) {
   world.Flush();
   Index(site.lake, site.graph, {});
   const Json answer = Answers(site.lake, site.graph, {}).Ask("report", {{"name", "people"}});
-  EXPECT_THAT(Fields(answer["rows"], {"month", "accounts", "merge_requests", "merged", "cycle_hours", "self_merges", "reviews", "closed_issues"}),
+  EXPECT_THAT(Fields(answer["rows"], {"month", "accounts", "merge_requests", "merged", "cycle_hours", "self_merges",
+                                      "reviews", "closed_issues"}),
               ElementsAre("2024-03 @new 1 0 null 0 0 0", "2024-02 @bob 0 0 null 0 0 1",
                           "2024-01 @ann, @ann-old 2 2 4 1 0 0", "2024-01 @bob 0 0 null 0 1 0"));
   EXPECT_THAT(answer["notes"][0].get<std::string>(), HasSubstr("6 of 7 contributions (85.7%)"));
@@ -213,7 +230,9 @@ TEST_P(ReportsTest, AUsersFileIsAReport) {
   Issue("shop/web#1", 1);
   Refresh();
   const TempFolder own;
-  WriteFile(own / "mine.sql", "-- Mine.\nSELECT reference, 'it''s $5 {a}' AS cost -- $not this\nFROM $issues WHERE $in(traversal_path);\n");
+  WriteFile(
+      own / "mine.sql",
+      "-- Mine.\nSELECT reference, 'it''s $5 {a}' AS cost -- $not this\nFROM $issues WHERE $in(traversal_path);\n");
   WriteFile(own / "wrong.sql", "SELECT * FROM $nothing");
   Answers answers(lake_, graph_, {.reports = own.path()});
   EXPECT_THAT(Fields(answers.Ask("report", {{"name", "mine"}, {"in", "web"}})["rows"], {"reference", "cost"}),
@@ -225,7 +244,8 @@ TEST_P(ReportsTest, AllRunOnTheDemoAndEachTypeOfEdgeHasEvidence) {
   LoadDemo(lake_, graph_);
   ExpectEveryReportRuns();
   const Lines pairs = Query(graph_,
-                            "SELECT relationship_kind, min((source_kind || '=' || toString(source_id), target_kind || '=' || toString(target_id))) AS ends, ends.1, ends.2 "
+                            "SELECT relationship_kind, min((source_kind || '=' || toString(source_id), target_kind || "
+                            "'=' || toString(target_id))) AS ends, ends.1, ends.2 "
                             "FROM gl_edge GROUP BY relationship_kind, source_kind, target_kind");
   ASSERT_GT(pairs.size(), 60);
   for (const std::string& pair : pairs) {

@@ -87,7 +87,9 @@ export async function itemView(place: Place): Promise<dom.View> {
   const shown = await ask<Shown>("show", { ref, kinds, direction, offset, depth, limit: PAGE });
   const { node } = shown;
   const canvas = dom.make("div", { className: "panel graph", role: "img", ariaLabel: "The links, which are also listed below" });
-  const side = dom.make("div", { className: "side" }, timelineView(shown));
+  const groups = shown.groups.map((group) => groupView(place, node, group));
+  // While paging through one kind, its list belongs beside the picture.
+  const side = dom.make("div", { className: "side" }, ...(kinds === undefined ? [timelineView(shown)] : groups.splice(0)));
   const deep = depth !== undefined;
   const outside = shown.unresolved.map((u) => [u.reference, " ", dom.faint(u.explanation)]);
   return {
@@ -104,7 +106,7 @@ export async function itemView(place: Place): Promise<dom.View> {
       dom.make("div", { className: "item" }, canvas, side),
       dom.make(
         "div", { className: "cards" },
-        ...shown.groups.map((group) => groupView(place, node, group)),
+        ...groups,
         outside.length > 0 && dom.panel("References that lead outside the graph", dom.list(outside)),
       ),
       dom.form("path", { from: ref }, dom.field("to", "Path from here to", "", "group/project!1"), dom.make("button", {}, "Find")),

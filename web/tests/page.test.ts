@@ -92,7 +92,7 @@ test("search leads to an item, an edge to its evidence, and back leads back", as
   await page.getByRole("link", { name: "acme/shop/api#6" }).click();
   await sees("Who reopened it", "item");
   assert.equal(await page.getByRole("link", { name: "Open in GitLab" }).getAttribute("href"), "https://gitlab.example.com/acme/shop/api/-/issues/6");
-  await clickInGraph("acme/platform/payments#4", "edge");
+  await clickInGraph("payments#4", "edge");
   await sees("marked this issue as blocked by acme/platform/payments#4", "evidence");
   await page.reload();
   await sees("marked this issue as blocked by");
