@@ -91,7 +91,7 @@ std::string FurtherText(const Json& answer) {
     by_depth[step["depth"]].push_back({Name(step["from"]), Arrow(step), Name(step["to"]), Titled(step["to"])});
   std::string text;
   for (auto& [depth, rows] : by_depth) {
-    std::ranges::stable_sort(rows, {}, [](const Texts& row) { return row.front(); });
+    std::ranges::sort(rows);
     text += fmt::format("\n{} steps away\n{}", depth, Columned(rows));
   }
   return text + (answer["cut_short"] == true ? "  Not all links were followed; name the kinds to follow.\n" : "");

@@ -75,7 +75,14 @@ void EdgeDirectory::Learn(const Parts& parts) try {
 }
 
 EdgeDirectory::Hints EdgeDirectory::Find(Store& store, const std::vector<Id>& nodes) {
-  const Parts parts = ListParts(store);
+  Parts parts;
+  try {
+    parts = ListParts(store);
+  } catch (const Error& error) {
+    // A user without the right to read system.parts can still scan.
+    if (error.problem().may_pass) throw;
+    Trace(error.what());
+  }
   const std::lock_guard lock(mutex_);
   const bool idle = !learning_.valid() || learning_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   if (idle) std::erase_if(known_, [&](const auto& known) { return !parts.contains(known.first); });

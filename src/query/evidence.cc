@@ -44,7 +44,7 @@ class EvidenceFinder {
     }
     if (edge.type->pipeline == kSystemNote) ReadNotes(edge.type->kind, owner, other, proofs);
     if (edge.type->is_relation()) ReadNotes(edge.type->kind, other, owner, proofs);
-    std::ranges::stable_sort(proofs, {}, &Proof::at);
+    std::ranges::sort(proofs, {}, [](const Proof& proof) { return std::tie(proof.at, proof.is_note, proof.row); });
     return proofs;
   }
 

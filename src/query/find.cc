@@ -80,11 +80,23 @@ class Finder {
       keys.push_back(IsTime(property) ? Sql("formatDateTime({}, '%Y-%m', 'UTC') AS {}_month", {Quoted(name), name})
                                       : Sql(Quoted(name)));
     }
-    return Described(SelectObjects(graph_.store,
-                                   {"SELECT * FROM (SELECT {}, count() AS count FROM {} AS _nodes {} GROUP BY ALL) "
-                                    "ORDER BY count DESC, tuple(*)",
-                                    {Sql::Join(keys, ", "), rows_, join}},
-                                   limit));
+    // A text that is grouped by can be a confidential item's.
+    const bool quotes = std::ranges::any_of(arguments_.value("group_by", Texts()),
+                                            [&](const std::string& name) { return Is(Named(name), "text"); });
+    if (quotes) keys.push_back({"toBool(ifNull(max({}), false)) AS _secret", {IsConfidential(graph_, type_)}});
+    Json rows =
+        Described(SelectObjects(graph_.store,
+                                {"SELECT * FROM (SELECT {}, count() AS count FROM {} AS _nodes {} GROUP BY ALL) "
+                                 "ORDER BY count DESC, tuple(*)",
+                                 {Sql::Join(keys, ", "), rows_, join}},
+                                limit));
+    if (!quotes) return rows;
+    for (Json& row : rows) {
+      const bool secret = row["_secret"] == true || row.value("confidential", false);
+      row.erase("_secret");
+      row["confidential"] = secret;
+    }
+    return rows;
   }
 
  private:

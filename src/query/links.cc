@@ -41,7 +41,9 @@ std::vector<LinkGroup> LinksOf(NodeReader& nodes, const NodeCard& node, const Li
         .type = row.Text(3), .id = row.Int(4), .path = type->owned_by_source != outgoing ? row.Text(7) : ""};
     groups.back().links.push_back({other, row.block[5].Texts(row.index), row.Int(6) * kSecond});
   });
-  std::ranges::stable_sort(groups, {}, [](const LinkGroup& g) { return Ontology::Builtin().kinds().at(g.kind).order; });
+  std::ranges::sort(groups, {}, [](const LinkGroup& g) {
+    return std::tie(Ontology::Builtin().kinds().at(g.kind).order, g.kind, g.outgoing);
+  });
   std::vector<NodeCard*> cards;
   for (LinkGroup& group : groups) {
     for (Link& link : group.links) cards.push_back(&link.node);

@@ -118,7 +118,7 @@ std::optional<std::vector<Step>> ShortestPath(NodeReader& nodes, const NodeCard&
     const std::int64_t left = most_steps - ahead.depth() - behind.depth();
     if (left <= 0 || ahead.frontier().empty() || behind.frontier().empty()) return std::nullopt;
     std::vector<Search*> growing = {&ahead, &behind};
-    std::ranges::stable_sort(growing, {}, [](const Search* search) { return search->frontier().size(); });
+    if (behind.frontier().size() < ahead.frontier().size()) std::ranges::reverse(growing);
     if (left == 1 || growing.back()->frontier().size() > kSmallFrontier) growing.pop_back();
     std::vector<NodeCard> frontier;
     for (const Search* search : growing)

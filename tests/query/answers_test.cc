@@ -185,6 +185,8 @@ TEST_P(AnswersTest, FindFiltersCountsAndGroupsByWhatTheOntologyHas) {
   EXPECT_THAT(
       Fields(find(R"({"type": "WorkItem", "group_by_link": {"kind": "AUTHORED"}})")["rows"], {"reference", "count"}),
       ElementsAre("@ann 2"));
+  EXPECT_THAT(Fields(find(R"({"type": "Note", "group_by": ["note"]})")["rows"], {"note", "confidential"}),
+              ElementsAre("The key is 1234 true"));
   const std::map<std::string, std::string> refused = {
       {R"({"type": "Issue; DROP"})", "no node type"},
       {R"j({"type": "WorkItem", "order_by": "file('x')"})j", "has no property"},

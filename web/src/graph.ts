@@ -99,6 +99,7 @@ const STYLE: cytoscape.StylesheetJson = [
     },
   },
   { selector: ".unlabelled", style: { label: "", width: 1.5 } },
+  { selector: ".bent", style: { "curve-style": "unbundled-bezier", "control-point-distances": -50 } },
   { selector: ".both", style: { "source-arrow-shape": "triangle" } },
   { selector: ".chosen", style: { width: 3, "line-color": "#2456c4", "target-arrow-color": "#2456c4", "source-arrow-color": "#2456c4", color: "#2456c4" } },
 ];
@@ -133,6 +134,8 @@ function treeOf(graph: cytoscape.Core): Positions {
   };
   graph.edges().addClass("unlabelled");
   place(graph.$(".centre").nodes().first(), 0);
+  // A straight line within a column would seem to join every dot on its way.
+  graph.edges().filter((edge) => positions[edge.source().id()]?.x === positions[edge.target().id()]?.x).addClass("bent");
   return positions;
 }
 
