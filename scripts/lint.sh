@@ -22,7 +22,8 @@ tidy() {
 }
 
 cpp_files | xargs clang-format-19 --dry-run --Werror
-shellcheck -x dev .ci/run scripts/*.sh
+shellcheck -x dev .ci/run scripts/*.sh packaging/weft.bash
+scripts/check-includes.sh
 
 PASSED=$CACHE/tidy
 TIDY_VERSION=$(dpkg-query -W clang-tidy-19)

@@ -9,9 +9,9 @@ describe() {
   printf '.SS weft %s\n.nf\n' "$*"
   grep -v '^The options of' <<<"$help" | sed -e 's/\\/\\e/g; s/-/\\-/g' -e "s/'/\\\\(aq/g" -e 's/^\./\\\&./'
   echo .fi
-  for command in $(sed -n '/^Subcommands:/,/^$/p' <<<"$help" | grep -oP '^  \K[a-z]+'); do
+  while read -r command; do
     describe "$@" "$command"
-  done
+  done < <(sed -n '/^Subcommands:/,/^$/p' <<<"$help" | grep -oP '^  \K[a-z]+')
 }
 
 cat <<PAGE

@@ -87,11 +87,13 @@ TEST_F(ReplicateTest, SecretsAreNotEvenInTheStream) {
 
 TEST_F(ReplicateTest, LargeValuesKeysAndTruncationAreFollowedAfterAFailureOfAnyCall) {
   Run();
-  const std::string large = kLargeText;
+  const Sql refill(
+      "TRUNCATE notes; INSERT INTO notes (id, note, st_diff, noteable_id, project_id) SELECT n, {0}, {0}, 7, 11 FROM "
+      "generate_series(1, 4) n",
+      {kLargeText});
   int failures = 0;
   for (int call = 0; call == failures; ++call) {
-    Run("TRUNCATE notes; INSERT INTO notes (id, note, st_diff, noteable_id, project_id) SELECT n, " + large + ", " +
-        large + ", 7, 11 FROM generate_series(1, 4) n");
+    Run(refill.text());
     postgres_.Run(
         "UPDATE notes SET st_diff = st_diff || 'x' WHERE id = 1; UPDATE notes SET noteable_id = 8 WHERE id = 1; UPDATE "
         "notes SET id = 20 WHERE id = 2;"
