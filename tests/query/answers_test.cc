@@ -108,7 +108,7 @@ TEST_P(AnswersTest, APathIsAsShortAsAnyInARandomGraph) {
     const int a = b / 3;
     const Json path = Ask("path", {{"from", name(a)}, {"to", name(b)}, {"max_steps", kItems}});
     EXPECT_EQ(path["found"] == true ? path["steps"].size() : kFar, distance[a][b]) << a << " " << b;
-    std::string at = name(a);
+    Json at = name(a);
     for (const Json& step : path["steps"])
       EXPECT_EQ(std::exchange(at, step["to"]["reference"]), step["from"]["reference"]);
     lengths.insert(distance[a][b]);

@@ -125,7 +125,7 @@ function treeOf(graph: cytoscape.Core): Positions {
   const positions: Positions = {};
   let leaves = 0;
   const place = (node: cytoscape.NodeSingular, level: number): number => {
-    const children = graph.nodes().filter((other) => other.data("from") === node.id());
+    const children = graph.nodes().filter((other) => other.data("from") === node.id()).nodes();
     const heights = children.map((child) => place(child, level + 1));
     const y = heights.length === 0 ? 24 * leaves++ : (Math.min(...heights) + Math.max(...heights)) / 2;
     positions[node.id()] = { x: level === 0 ? 0 : 400 * level - 260, y };
