@@ -87,19 +87,19 @@ install_servers() {
   fetch_program prometheus /usr/bin/promtool
 }
 
-# The page's libraries; with "dev" its checkers and test clients too. No package's install script runs.
+# "prod" is the page's libraries, and "dev" adds its checkers and test clients. No package's install script runs.
 install_node_modules() {
   local wanted stamp=web/node_modules/.installed
   wanted=$(sha256sum <web/package-lock.json)
-  [[ ! -f $stamp ]] || ! grep -qxF -e "$wanted dev" -e "$wanted ${1:-}" "$stamp" || return 0
+  [[ ! -f $stamp ]] || ! grep -qxF -e "$wanted dev" -e "$wanted $1" "$stamp" || return 0
   command -v npm >/dev/null || install_packages npm
-  npm ci --prefix web --ignore-scripts --no-audit --no-fund --loglevel=error --omit=dev ${1:+--include=dev} >&2
-  echo "$wanted ${1:-}" >"$stamp"
+  npm ci --prefix web --ignore-scripts --no-audit --no-fund --loglevel=error --omit=dev --include="$1" >&2
+  echo "$wanted $1" >"$stamp"
 }
 
 # Leaves web/dist/page.js, which is compiled into the program, untouched unless it changes.
 bundle_page() {
-  install_node_modules
+  install_node_modules prod
   mkdir -p web/dist
   npm run --prefix web --silent bundle >web/dist/next.js
   cmp -s web/dist/next.js web/dist/page.js || cp web/dist/next.js web/dist/page.js
