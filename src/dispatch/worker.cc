@@ -40,7 +40,6 @@ class Worker {
       const std::jthread heart([&](const std::stop_token& ended) { Beat(delivery, ended); });
       outcome = Attempt(delivery, stop, more);
     }
-    // Each thread's heap would otherwise stay as large as the largest pass that it ever ran.
     malloc_trim(0);
     kMessages.Add({{"outcome", outcome}});
     const bool retries = outcome == "failed" && delivery.number < service_.max_attempts;
@@ -81,6 +80,10 @@ class Worker {
 }  // namespace
 
 void RunWorker(const Service& service, const std::stop_token& stop) {
+  // Each thread's heap would otherwise stay as large as the largest pass that it ever ran. malloc_trim frees only its
+  // holes.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 20);
   for (const char* outcome : {"done", "failed", "busy", "poison"}) kMessages.Add({{"outcome", outcome}}, 0);
   Worker worker(service);
   std::vector<std::jthread> slots;
