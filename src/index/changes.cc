@@ -20,8 +20,10 @@ std::int64_t Changes::CountVersions(const std::set<std::string>& tables) const {
 
 Ids Changes::ArrivedIds(const std::string& table, const Sql& where) const {
   if (!Touches(table)) return {};
-  return lake_.store().SelectIds(
-      {"SELECT {} FROM {} WHERE {}", {GetLakeTable(table).id_column(), Arrived(table), where}});
+  const Sql select("SELECT {} FROM {} WHERE {}", {GetLakeTable(table).id_column(), Arrived(table), where});
+  const std::lock_guard lock(mutex_);
+  if (const auto known = arrived_.find(select.text()); known != arrived_.end()) return known->second;
+  return arrived_[select.text()] = lake_.store().SelectIds(select);
 }
 
 Ids Changes::Values(const std::string& table, const Sql& expression, const Sql& where) const {

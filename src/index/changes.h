@@ -37,7 +37,8 @@ class Changes {
   LakeReader& lake_;
   Arrivals tables_;
   Ids places_;
-  std::mutex mutex_;
+  mutable std::recursive_mutex mutex_;
+  mutable std::map<std::string, Ids> arrived_;  // By query.
   NodeSets nodes_;
 };
 

@@ -136,8 +136,9 @@ Sql LakeReader::Live(std::string_view table, const RowFilter& filter) {
   const LakeTable& declared = GetLakeTable(table);
   // Some version meeting the condition makes a row a candidate; its newest version decides.
   const Sql candidates("{0} IN (SELECT {0} FROM {1} WHERE {2})", {declared.id_column(), Versions(table), condition});
-  return {"(SELECT * FROM {} WHERE NOT {} AND ({}))",
-          {Newest(declared, filter.on_key ? condition : candidates), declared.deleted, condition}};
+  return {
+      "(SELECT * FROM {} WHERE NOT {} AND ({}))",
+      {Newest(declared, filter.on_key ? condition : candidates), declared.deleted, filter.on_key ? "true" : condition}};
 }
 
 const std::string& LakeReader::WatermarkOf(std::string_view table) const {

@@ -108,6 +108,12 @@ const VersionedTable& PendingOwnerTable() {
   return table;
 }
 
+const VersionedTable& HeardNoteTable() {
+  static const VersionedTable table = {
+      .name = "heard_notes", .columns = {{"pipeline", "String"}, {"highest_id", "Int64"}}, .sort_key = {"pipeline"}};
+  return table;
+}
+
 const VersionedTable& MissingEndTable() {
   static const VersionedTable table = {
       .name = "missing_ends",
@@ -148,12 +154,13 @@ std::vector<const VersionedTable*> PlacedTables(const Ontology& ontology) {
   return tables;
 }
 
-// Checkpoints come first, so that emptying the tables in this order never leaves one that covers nothing.
+// Emptying the tables in this order never leaves a checkpoint that covers nothing, or an edge of an unheard note.
 std::vector<const VersionedTable*> GraphTables(const Ontology& ontology) {
   std::vector<const VersionedTable*> tables = {&CheckpointTable(), &PipelineTable(),      &NamespaceTable(),
                                                &PurgeTable(),      &LinkOwnerTable(),     &PendingOwnerTable(),
                                                &MissingEndTable(), &SchemaVersionTable(), &PersonTable()};
   for (const VersionedTable* table : DerivedTables(ontology)) tables.push_back(table);
+  tables.push_back(&HeardNoteTable());
   return tables;
 }
 

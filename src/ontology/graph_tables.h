@@ -23,6 +23,8 @@ const VersionedTable& PurgeTable();
 const VersionedTable& LinkOwnerTable();
 // The owners to derive again if the writes under way are cut short.
 const VersionedTable& PendingOwnerTable();
+// The highest id of a note that has ever given a row.
+const VersionedTable& HeardNoteTable();
 // The nodes that a pipeline's rows name in each top-level namespace, and that did not exist.
 const VersionedTable& MissingEndTable();
 // People, as the persons log resolves them. The lake does not decide its rows.

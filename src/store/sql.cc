@@ -81,6 +81,14 @@ Sql Sql::In(const Sql& column, const Ids& ids) {
   return {"({0} >= {1} AND {0} <= {2} AND {0} IN {3})", {column, ids.front(), ids.back(), Set(ids)}};
 }
 
+// The engine looks 16 bits up in an array, and 0 at once, so few values are left to hash.
+Sql Sql::SoughtIn(const Sql& column, const Ids& ids) {
+  constexpr std::size_t kMostSieved = 20'000;
+  if (ids.size() <= kMostInlineIds || ids.size() > kMostSieved || Contains(ids, 0)) return In(column, ids);
+  return {"(indexHint({0} IN {1}) AND if(toUInt16({0}) IN (SELECT toUInt16(value) FROM {1}), {0}, 0) IN {1})",
+          {column, Set(ids)}};
+}
+
 Sql Sql::Table(BlockWriter& rows) { return Table(Structure(rows.columns()), rows.Take()); }
 
 Sql Sql::Table(std::string structure, std::string native) { return Bind(std::move(structure), std::move(native)); }

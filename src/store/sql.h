@@ -44,6 +44,8 @@ class Sql {
   static Sql Set(const std::vector<std::string>& texts);
   // `column IN ids`, behind a test of their range, which is far cheaper and rules out most rows where ids are recent.
   static Sql In(const Sql& column, const Ids& ids);
+  // The same, quicker for a scan of millions of rows and slower for few. Not for use under NOT.
+  static Sql SoughtIn(const Sql& column, const Ids& ids);
   // For FROM or the right of IN. Takes the writer's rows.
   static Sql Table(BlockWriter& rows);
   static Sql Table(std::string structure, std::string native);

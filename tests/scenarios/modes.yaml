@@ -25,6 +25,15 @@
     - rows: {siphon_system_note_metadata: [{id: 7, note_id: 1, action: label}]}
       edges: []
 
+- name: a note that turns out to say nothing loses its edge, though it is the newest
+  steps:
+    - add: [shop/api#1, shop/api!1]
+      edges: []
+    - notes: [{id: 5, on: shop/api#1, body: mentioned in merge request !1}]
+      edges: [shop/api!1 MENTIONS shop/api#1 mention]
+    - rows: {siphon_system_note_metadata: [{id: 5, note_id: 5, action: label}]}
+      edges: []
+
 - name: switching an action or all notes off removes only their support
   steps:
     - add: [shop/api!1, "@ann", "@bob"]

@@ -1,10 +1,28 @@
 #include "index/notes/action_index.h"
 
-#include <array>
-
+#include "notes/templates.h"
 #include "store/block_writer.h"
 
 namespace weft {
+namespace {
+
+// The metadata that has, or had, one of these notes.
+RowFilter RowsOf(const LakeReader& lake, const Ids& notes) {
+  const Sql ids("SELECT id FROM {} WHERE {}", {lake.Versions(kNoteMetadata), Sql::SoughtIn("note_id", notes)});
+  return RowFilter::OnId(Sql::SoughtIn("id", lake.store().SelectIds(ids)));
+}
+
+}  // namespace
+
+ActionSet ActionsThatMatter(const NoteOptions& options) {
+  ActionSet matter{};
+  matter[kNoAction] = options.mode != NoteMode::kMetadata;
+  for (const Template& known : Templates()) {
+    matter[FindAction(known.action)] |=
+        known.meaning != Meaning::kNothing && !options.actions_off.contains(std::string(known.action));
+  }
+  return matter;
+}
 
 void ActionIndex::Load(LakeReader& lake, const Ids* notes) {
   if (lake.Size(kNoteMetadata) == 0) return;
@@ -22,7 +40,7 @@ void ActionIndex::Load(LakeReader& lake, const Ids* notes) {
       if (action == kUnknownAction) ++unknown_[std::string(block[1].Text(row))];
     }
   };
-  const Sql rows = lake.Live(kNoteMetadata, notes == nullptr ? Sql() : Sql::In("note_id", *notes));
+  const Sql rows = lake.Live(kNoteMetadata, notes == nullptr ? RowFilter() : RowsOf(lake, *notes));
   lake.store().ForEachBlock({"SELECT note_id, toLowCardinality(ifNull(action, '')) FROM {}", {rows}}, take);
   if (described_twice.empty()) return;
   const Sql newest(
@@ -32,18 +50,18 @@ void ActionIndex::Load(LakeReader& lake, const Ids* notes) {
 }
 
 // A bit for each id, set if its note is not wanted. Beyond the array's end the engine reads 0.
-Sql ActionIndex::Sieve(const std::function<bool(Action)>& wanted) const {
+Sql ActionIndex::Sieve(const ActionSet& wanted) const {
   // The engine takes no longer array as a constant.
   constexpr std::size_t kBits = 64, kMostWords = 1'000'000;
   const std::span<const Action> actions =
       actions_.lowest().first(std::min(actions_.lowest().size(), kBits * kMostWords));
   if (actions.size() < kSmallTable) return "true";
-  std::array<std::uint64_t, kNoAction + 1> unwanted{};
-  for (std::size_t action = 0; action < unwanted.size(); ++action) unwanted[action] = wanted(action) ? 0 : 1;
+
   BlockWriter row(Columns{{"bits", "Array(Int64)"}});
   for (std::size_t first = 0; first + kBits <= actions.size(); first += kBits) {
     std::uint64_t bits = 0;
-    for (std::size_t bit = 0; bit < kBits; ++bit) bits |= unwanted[actions[first + bit]] << bit;
+    for (std::size_t bit = 0; bit < kBits; ++bit)
+      bits |= static_cast<std::uint64_t>(!wanted[actions[first + bit]]) << bit;
     row[0].Add(static_cast<std::int64_t>(bits));
   }
   row[0].EndArray();

@@ -1,5 +1,7 @@
 #include "index/notes/affected_owners.h"
 
+#include <algorithm>
+
 #include "index/notes/evidence_reader.h"
 #include "store/block_writer.h"
 
@@ -16,11 +18,18 @@ std::set<const NodeType*> EndTypes(const Pipeline& pipeline) {
 
 class Finder {
  public:
-  Finder(const Pass& pass, const Pipeline& pipeline, Directory& directory, const StoredRows& stored, Changes& changes)
-      : pass_(pass), pipeline_(pipeline), directory_(directory), stored_(stored), changes_(changes) {}
+  Finder(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, Directory& directory,
+         const StoredRows& stored, Changes& changes)
+      : pass_(pass),
+        pipeline_(pipeline),
+        options_(options),
+        directory_(directory),
+        stored_(stored),
+        changes_(changes) {}
 
   NodeSets Find() {
-    FollowEvidence();
+    if (options_.enabled) FollowNotes();
+    FollowSideRows();
     FollowNodes();
     FollowPaths();
     Merge(owners_, stored_.Naming(ends_));
@@ -29,16 +38,37 @@ class Finder {
   }
 
  private:
-  // A note, its action or a node's side row changed.
-  void FollowEvidence() {
-    // Comments count too, since a system note's tombstone need not say that it was one.
-    if (changes_.Touches(kNotes)) Merge(owners_, OwnersOfNotes(pass_, changes_.Arrived(kNotes)));
+  // The notes whose row or action changed, but for those that are new to the graph and have nothing to say. What an
+  // older one said before is unknown, since the lake merges versions away.
+  Ids NotesThatMatter() {
+    const Ids described = changes_.Values(kNoteMetadata, "note_id");
+    Ids older = Union(described, changes_.ArrivedIds(kNotes));
+    if (older.empty()) return older;
+    older.erase(std::ranges::upper_bound(older, stored_.HighestNoteHeard()), older.end());
+    Ids newer = Difference(Union(described, changes_.ArrivedIds(kNotes, "system AND NOT _siphon_deleted")), older);
+    ActionIndex actions;
+    if (options_.mode != NoteMode::kBody && !newer.empty()) actions.Load(pass_.lake, &newer);
+    ActionSet wanted = ActionsThatMatter(options_);
+    wanted[kUnknownAction] = true;  // So that it is reported.
+    std::erase_if(newer, [&](Id note) { return !wanted[actions.Of(note)]; });
+    return Union(older, newer);
+  }
+
+  void FollowNotes() {
+    const auto add_owners = [&](const Sql& rows, const Ids& notes) {
+      if (!notes.empty())
+        Merge(owners_, OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE {})", {rows, Sql::In("id", notes)}}));
+    };
+    const Ids notes = NotesThatMatter();
+    if (notes.empty()) return;
+    if (changes_.Touches(kNotes)) add_owners(changes_.Arrived(kNotes), notes);
     // A note never moves to another item, so only one that came without its own live row needs looking up.
-    const Ids notes = Union(changes_.ArrivedIds(kNotes, "_siphon_deleted"),
-                            Difference(changes_.Values(kNoteMetadata, "note_id"), changes_.ArrivedIds(kNotes)));
-    if (!notes.empty())
-      Merge(owners_,
-            OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE {})", {pass_.lake.Versions(kNotes), Sql::In("id", notes)}}));
+    add_owners(pass_.lake.Versions(kNotes), Union(Intersection(notes, changes_.ArrivedIds(kNotes, "_siphon_deleted")),
+                                                  Difference(notes, changes_.ArrivedIds(kNotes))));
+  }
+
+  // A node's side row changed.
+  void FollowSideRows() {
     Merge(owners_, pass_.ontology.Node("MergeRequest"), changes_.Values(kUnresolvedClosings, "merge_request_id"));
     std::set<const NodeType*> with_rules;
     for (const EdgeRule* rule : pipeline_.rules) with_rules.insert(&rule->type->owner());
@@ -126,6 +156,7 @@ class Finder {
 
   const Pass& pass_;
   const Pipeline& pipeline_;
+  const NoteOptions& options_;
   Directory& directory_;
   const StoredRows& stored_;
   Changes& changes_;
@@ -136,9 +167,9 @@ class Finder {
 
 }  // namespace
 
-NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, Directory& directory, const StoredRows& stored,
-                        Changes& changes) {
-  return Finder(pass, pipeline, directory, stored, changes).Find();
+NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, Directory& directory,
+                        const StoredRows& stored, Changes& changes) {
+  return Finder(pass, pipeline, options, directory, stored, changes).Find();
 }
 
 NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places) {

@@ -4,11 +4,12 @@
 #include "index/changes.h"
 #include "index/notes/directory.h"
 #include "index/notes/stored_rows.h"
+#include "index/options.h"
 
 namespace weft {
 
-NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, Directory& directory, const StoredRows& stored,
-                        Changes& changes);
+NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, Directory& directory,
+                        const StoredRows& stored, Changes& changes);
 
 // Every owner that the lake has, or had, in these places.
 NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places);

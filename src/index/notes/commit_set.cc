@@ -60,6 +60,15 @@ class CommitSet::Project {
     }
   }
 
+  [[nodiscard]] std::vector<Spelling> Resolved(const Spool<Spelling>& all) const {
+    std::vector<Spelling> buffer;
+    const std::span<const Spelling> own = all.Read(index_, buffer);
+    std::vector<Spelling> copy(own.begin(), own.end());
+    std::vector<Exception> ignored;
+    Resolve(copy, ignored);
+    return copy;
+  }
+
   void Encode(std::span<const Spelling> spellings, BlockWriter& rows) const {
     for (const Spelling& commit : spellings) {
       if (!commit.is_commit) continue;
@@ -189,7 +198,7 @@ IdPairs CommitSet::FamiliesAndIds() const {
   return commits;
 }
 
-BlockSource CommitSet::Blocks() {
+BlockSource CommitSet::Rows(bool draft) {
   struct Cursor {
     BlockWriter rows;
     PlaceIndex next = 0;
@@ -197,11 +206,13 @@ BlockSource CommitSet::Blocks() {
     std::vector<Spelling> spellings;
     std::span<const Spelling> rest;
   };
-  return [this, at = std::make_shared<Cursor>(Cursor{BlockWriter(type_.table.columns)})] {
+  return [this, draft, at = std::make_shared<Cursor>(Cursor{BlockWriter(type_.table.columns)})] {
     while (at->rows.rows() < kRowsPerBlock && (!at->rest.empty() || at->next < spellings_->lists())) {
       if (at->rest.empty()) {
         at->project = std::make_unique<Project>(*this, at->next);
-        at->rest = at->spellings = spellings_->Take(at->next++);
+        at->spellings = draft ? at->project->Resolved(*spellings_) : spellings_->Take(at->next);
+        at->rest = at->spellings;
+        ++at->next;
       }
       const std::size_t count = std::min(at->rest.size(), kRowsPerBlock);
       at->project->Encode(at->rest.first(count), at->rows);

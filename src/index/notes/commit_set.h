@@ -41,15 +41,20 @@ class CommitSet {
   void Add(PlaceIndex project, std::string_view sha, Use use, bool is_source, const CommitDetails* details);
   [[nodiscard]] Ids Families() const;
 
+  // The rows that Blocks would give if nothing more were added.
+  BlockSource Draft() { return Rows(true); }
+
   // Decides which Commits there are. Call it once, after the last Add and before the two below.
   std::vector<Exception> Resolve();
   [[nodiscard]] IdPairs FamiliesAndIds() const;
   // gl_commit's rows, in its sort order but for twins. Uses up the spellings.
-  BlockSource Blocks();
+  BlockSource Blocks() { return Rows(false); }
 
  private:
   struct Spelling;
   class Project;
+
+  BlockSource Rows(bool draft);
 
   const NodeType& type_;
   const Places& places_;

@@ -5,6 +5,7 @@
 // those and nothing else.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -52,6 +53,8 @@ class Derivation {
   // Fills in the owner and the evidence.
   void AddUnresolved(const End& owner, const Evidence& evidence, Unresolved reference);
   Histories& histories() { return histories_; }
+  void Hear(Id note) { highest_note_ = std::max(highest_note_, note); }
+  [[nodiscard]] Id highest_note() const { return highest_note_; }
 
   // Ends what the owners say. From here on, only evidence about `families` and about the owners' relations counts.
   void HearWitnesses(Ids families) { witnessed_ = std::move(families); }
@@ -80,6 +83,7 @@ class Derivation {
   EdgeList edges_;
   CommitSet commits_;
   Histories histories_;
+  Id highest_note_ = 0;
   UnresolvedList unresolved_;
   std::vector<Histories::Pair> ended_;
   std::vector<Id> noted_families_;

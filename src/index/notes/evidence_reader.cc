@@ -74,8 +74,13 @@ void EvidenceReader::Read(const NodeSets* owners) {
   owners_ = owners;
   ActionIndex actions;
   const RowFilter notes = Prepare(actions);
-  if (options_.enabled && pass_.lake.Size(kNotes) > 0 && notes.condition.text() != "false") ReadNotes(notes, actions);
-  for (const EdgeRule* rule : pipeline_.rules) ReadRule(*rule);
+  const auto read_notes = [&] {
+    if (options_.enabled && pass_.lake.Size(kNotes) > 0 && notes.condition.text() != "false") ReadNotes(notes, actions);
+  };
+  const auto read_rules = [&] {
+    for (const EdgeRule* rule : pipeline_.rules) ReadRule(*rule);
+  };
+  RunTogether({read_notes, read_rules});
   Flush();
 
   const NodeType& request = pass_.ontology.Node("MergeRequest");
@@ -102,10 +107,10 @@ RowFilter EvidenceReader::Prepare(ActionIndex& actions) {
       notes = pass_.lake.store().SelectIds(
           {"SELECT id FROM {} WHERE {} AND system", {pass_.lake.Versions(kNotes), NotesOf(pass_, *owners_)}});
       if (with_actions && !notes.empty()) actions.Load(pass_.lake, &notes);
-      std::erase_if(notes, [&](Id note) { return !interpreter_.Concerns(actions.Of(note)); });
+      std::erase_if(notes, [&](Id note) { return !concerns_[actions.Of(note)]; });
     };
     RunTogether({find_notes, [&] { nodes_.Fetch(); }});
-    return RowFilter::OnId(Sql::In("id", notes));
+    return RowFilter::OnId(Sql::SoughtIn("id", notes));
   }
   std::vector<std::function<void()>> loads;
   if (with_actions) loads.emplace_back([&] { actions.Load(pass_.lake, nullptr); });
@@ -124,11 +129,11 @@ void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& action
       "SELECT id, toLowCardinality(noteable_type), noteable_id, {}, author_id, created_at, commit_id, note "
       "FROM {} WHERE system AND {}",
       {NotePlace(pass_), pass_.lake.Live(kNotes, notes),
-       owners_ != nullptr ? NotesOf(pass_, *owners_)
-                          : actions.Sieve([&](Action action) { return interpreter_.Concerns(action); })});
+       owners_ != nullptr ? NotesOf(pass_, *owners_) : actions.Sieve(concerns_)});
   std::vector<const NodeType*> types;
   std::vector<Action> of_row;
   pass_.lake.store().ForEachBlock(select.InBlocksOf(16'384), [&](const Block& block) {
+    const std::lock_guard lock(mutex_);
     // In a loop of their own, the cache misses overlap.
     of_row.resize(block.rows);
     for (std::size_t row = 0; row < block.rows; ++row) of_row[row] = actions.Of(block[0].Int(row));
@@ -137,7 +142,7 @@ void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& action
       types.push_back(NodeTypeOf(pass_, block[1].Word(word)));
     for (std::size_t row = 0; row < block.rows; ++row) {
       const Action action = of_row[row];
-      if (!interpreter_.Concerns(action) || block[1].IsNull(row) || types[block[1].Code(row)] == nullptr) continue;
+      if (!concerns_[action] || block[1].IsNull(row) || types[block[1].Code(row)] == nullptr) continue;
       Take({block[0].Int(row), action, types[block[1].Code(row)], block[1].Text(row) == kLegacyEpic, block[2].Int(row),
             block[3].Int(row), block[4].Int(row), block[5].Int(row), block[6].Text(row), block[7].Text(row)});
     }
@@ -163,6 +168,7 @@ void EvidenceReader::ReadRule(const EdgeRule& rule) {
        rule.describes_commit ? ", title, author_name, author_email, authored_at" : "",
        FromRuleRows(pass_.lake, rule, owned)});
   pass_.lake.store().ForEachRow(select, [&](const Row& row) {
+    const std::lock_guard lock(mutex_);
     RuleRow read{.rule = &rule, .owner = row.Int(0), .evidence = {0, row.Int(3), out_.edges().Code(row.View(2))}};
     if (to_commit) {
       read.sha = row.View(1);

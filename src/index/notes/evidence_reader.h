@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -44,12 +45,14 @@ class EvidenceReader {
   const Pass& pass_;
   const Pipeline& pipeline_;
   const NoteOptions& options_;
+  const ActionSet concerns_ = ActionsThatMatter(options_);
   Derivation& out_;
   NoteDrift& drift_;
   NodeIndex nodes_;
   Interpreter interpreter_;
   const NodeSets* owners_ = nullptr;
 
+  std::mutex mutex_;  // Notes and rules are read at once, and taken in turn.
   // What waits for the next lookup.
   std::vector<SystemNote> waiting_notes_;
   std::deque<std::string> waiting_texts_;

@@ -17,13 +17,9 @@ Interpreter::Interpreter(const Pass& pass, const NoteOptions& options, Directory
       commit_(pass.ontology.Node("Commit")),
       merge_request_(pass.ontology.Node("MergeRequest")),
       work_item_(pass.ontology.Node("WorkItem")),
-      user_(pass.ontology.Node("User")) {
-  concerns_[kNoAction] = options.mode != NoteMode::kMetadata;
-  for (const Template& known : Templates()) {
-    link_of_template_.push_back(out.edges().Code(known.link_type));
-    concerns_[FindAction(known.action)] |=
-        known.meaning != Meaning::kNothing && !options.actions_off.contains(std::string(known.action));
-  }
+      user_(pass.ontology.Node("User")),
+      concerns_(ActionsThatMatter(options)) {
+  for (const Template& known : Templates()) link_of_template_.push_back(out.edges().Code(known.link_type));
 }
 
 std::optional<End> Interpreter::OwnerOf(const SystemNote& note) const {
@@ -80,6 +76,7 @@ void Interpreter::Prepare(const SystemNote& note) {
   const bool unfitting =
       parsed.matched == nullptr && note.action != kNoAction && KnownActions()[note.action].fully_templated;
   if (!unfitting && (parsed.matched == nullptr || !concerns_[parsed.action])) return;
+  out_.Hear(note.id);
   const std::optional<End> owner = OwnerOf(note);
   if (!owner) return ReportOrphan(note, parsed);
   if (!owner->sha.empty()) out_.AddNotedCommit(*owner);

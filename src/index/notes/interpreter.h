@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "index/indexer.h"
+#include "index/notes/action_index.h"
 #include "index/notes/derivation.h"
 #include "index/notes/directory.h"
 #include "notes/parser.h"
@@ -32,8 +33,6 @@ class Interpreter {
   Interpreter(const Pass& pass, const NoteOptions& options, Directory& directory, NodeIndex& nodes, Derivation& out,
               NoteDrift& drift);
 
-  // Whether a note with this action can matter.
-  [[nodiscard]] bool Concerns(Action action) const { return concerns_[action]; }
   // Looks up what they all name at once. Their noteables must be in the node index already.
   void Interpret(std::span<const SystemNote> notes);
 
@@ -71,7 +70,7 @@ class Interpreter {
   NoteDrift& drift_;
   const NodeType &commit_, &merge_request_, &work_item_, &user_;
   NoteParser parser_;
-  std::array<bool, kNoAction + 1> concerns_{};
+  ActionSet concerns_;
   std::vector<LinkType> link_of_template_;
   // Those found so far, by meaning, noteable and reference.
   std::array<std::array<std::array<const EdgeType*, 3>, 3>, 256> edge_types_{};

@@ -1,8 +1,8 @@
 #include "index/notes/node_index.h"
 
 #include <limits>
-#include <utility>
 
+#include "base/parallel.h"
 #include "ontology/extraction.h"
 #include "store/block_writer.h"
 
@@ -87,16 +87,21 @@ void NodeIndex::LoadWanted(const NodeType& type) {
 }
 
 void NodeIndex::Fetch() {
-  for (const NodeType* type : std::exchange(wanted_types_, {})) {
-    OfType& known = types_[type->rank];
+  std::vector<std::function<void()>> loads;
+  for (const NodeType* type : wanted_types_) {
+    const OfType& known = types_[type->rank];
     if (known.complete) {
       for (const Id key : known.wanted_iids) __builtin_prefetch(Find(*type, PlaceOf(key), IidOf(key)));
     } else {
-      LoadWanted(*type);
+      loads.emplace_back([this, type] { LoadWanted(*type); });
     }
-    known.wanted_ids.clear();
-    known.wanted_iids.clear();
   }
+  if (!loads.empty()) RunTogether(loads);
+  for (const NodeType* type : wanted_types_) {
+    types_[type->rank].wanted_ids.clear();
+    types_[type->rank].wanted_iids.clear();
+  }
+  wanted_types_.clear();
 }
 
 }  // namespace weft

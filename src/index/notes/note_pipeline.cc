@@ -109,12 +109,13 @@ std::size_t NotePipeline::MostBytes(bool beyond_batch) const {
 }
 
 void NotePipeline::Rebuild(const Range& range) {
+  following_ = false;
   if (range.everything && FitsInOne(pass_.lake, paging_)) {
     const auto turn = pass_.beside_others ? TakeSharedRows() : nullptr;
     Derivation derived(pass_, pipeline_, nullptr,
                        MostBytes(pass_.lake.Size(kNotes) > std::uint64_t(paging_.batch_size)));
     EvidenceReader(pass_, pipeline_, options_, *directory_, derived, drift_).Read(nullptr);
-    derived.Finish();
+    Finish(derived);
     return Write(derived, nullptr, nullptr, nullptr);
   }
   stored_->LoadTwins();
@@ -130,8 +131,9 @@ void NotePipeline::Rebuild(const Range& range) {
 }
 
 void NotePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
+  following_ = true;
   const auto turn = TakeSharedRows();
-  Merge(owners, AffectedOwners(pass_, pipeline_, *directory_, *stored_, changes));
+  Merge(owners, AffectedOwners(pass_, pipeline_, options_, *directory_, *stored_, changes));
   if (roots != pass_.enabled && !owners.empty()) {
     // Frozen owners stay: their stored edges lead to Commits that may have lost their last support.
     const Ids others = Difference(pass_.enabled, roots);
@@ -196,18 +198,26 @@ NodeSets NotePipeline::Derive(const NodeSets& owners) {
   NodeSets involved = owners;
   Merge(involved, commit, Union(named.families, derived.commits().Families()));
   const Ids families = IdsOf(involved, commit);
-  const std::vector<StoredRows::Tie> ties = stored_->TiesTo(families);
+  StoredRows::Found commits;
+  const auto find_commits = [&] {
+    commits = stored_->Commits(Sql::All({stored_->CommitsOf(families), UnderRoots(pass_.enabled)}));
+  };
+  find_commits();
+  // No other owner spells a Commit longer than is stored, so where these alone give the same, the others need no say.
+  const std::vector<StoredRows::Tie> ties =
+      stored_->TiesTo(families, following_ ? stored_->Contested(commits, derived.commits().Draft()) : families);
   Merge(involved, item, Union(EndsOf(named.relations), EndsOf(derived.histories().RelatedPairs())));
   Merge(involved, OwnersTiedTo(families, ties));
   derived.HearWitnesses(families);
   if (const NodeSets witnesses = Without(involved, owners); !witnesses.empty()) reader.Read(&witnesses);
-  derived.Finish();
+  Finish(derived);
 
   const IdPairs wanted = derived.commits().FamiliesAndIds();
   // A crash can have left edges to a twin that only now is known to be one.
-  if (stored_->LearnTwins(wanted)) named.edges.reset();
-  const StoredRows::Found commits =
-      stored_->Commits(Sql::All({stored_->CommitsOf(families), UnderRoots(pass_.enabled)}));
+  if (stored_->LearnTwins(wanted)) {
+    named.edges.reset();
+    find_commits();
+  }
   const Ids reshaped = Reshaped(commits.families_and_ids, wanted);
   if (!writer_.only_compares()) stored_->BeginWrites(involved);
   Write(derived, &owners, named.edges.get(), commits.keys.get());
@@ -215,6 +225,13 @@ NodeSets NotePipeline::Derive(const NodeSets& owners) {
   Merge(stale, commit, Intersection(reshaped, derived.NotedFamilies()));
   Merge(stale, item, EndsOf(Lost(named.relations, derived.histories().RelatedPairs())));
   return stale;
+}
+
+void NotePipeline::Finish(Derivation& derived) {
+  const auto record = [&] {
+    if (!writer_.only_compares()) stored_->Hear(derived.highest_note());
+  };
+  RunTogether({[&] { derived.Finish(); }, record});
 }
 
 // `edges` and `commits` are those that the derivation decides, where they have been read already.
@@ -242,7 +259,7 @@ std::set<std::string> NoteSources(const Pipeline& pipeline) {
 
 std::string NoteDefinition(const NoteOptions& options) {
   if (!options.enabled) return "";
-  std::string text = fmt::format("\nmode {}", static_cast<int>(options.mode));
+  std::string text = fmt::format("\nheard in mode {}", static_cast<int>(options.mode));
   for (const Template& known : Templates()) {
     if (options.actions_off.contains(std::string(known.action))) continue;
     text += fmt::format("\n{} {} {} {} {}", known.action, known.pattern, static_cast<int>(known.meaning),

@@ -38,6 +38,7 @@ class NotePipeline : public PipelineRun {
   [[nodiscard]] std::unique_ptr<Lease> TakeSharedRows();
   void DeriveInBatches(NodeSets owners);
   NodeSets Derive(const NodeSets& owners);
+  void Finish(Derivation& derived);
   void Write(Derivation& derived, const NodeSets* owners, StoredKeys* edges, StoredKeys* commits);
 
   const Pass& pass_;
@@ -49,6 +50,7 @@ class NotePipeline : public PipelineRun {
   std::unique_ptr<Directory> directory_;
   std::unique_ptr<StoredRows> stored_;
   std::unique_ptr<Reading> read_ahead_;
+  bool following_ = false;  // A rebuild must not trust the stored rows.
 };
 
 std::set<std::string> NoteSources(const Pipeline& pipeline);

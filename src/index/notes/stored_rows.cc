@@ -75,6 +75,18 @@ NodeSets StoredRows::Interrupted() const {
   return Sorted(std::move(owners));
 }
 
+Id StoredRows::HighestNoteHeard() const {
+  return pass_.graph.store.SelectInt({"SELECT max(highest_id) FROM {}", {pass_.graph.Table(HeardNoteTable().name)}});
+}
+
+void StoredRows::Hear(Id note) {
+  if (note == 0) return;
+  pass_.graph.store.Execute(
+      {"INSERT INTO {0} (pipeline, highest_id, _version) SELECT '{1}', {2}, "
+       "greatest(now64(6), addMicroseconds(max(_version), 1)) FROM {0} HAVING max(highest_id) < {2}",
+       {pass_.graph.Table(HeardNoteTable().name), pipeline_.name, note}});
+}
+
 // For each type, makes the condition that a column holds the id of one of the nodes.
 StoredRows::Matchers StoredRows::MatchersOf(const NodeSets& nodes) const {
   Matchers matchers;
@@ -115,7 +127,8 @@ Sql StoredRows::EdgesTouching(const NodeSets& nodes, bool as_owner) const {
     if (columns.contains("source_id")) by_source.emplace_back("'" + kind + "'");
   }
   const Sql end("if(relationship_kind IN ({}), source_id, target_id)", {Sql::Join(by_source, ", ")});
-  for (const auto& [commits, ids] : ids_by_commit) candidates.push_back(Sql::In(commits ? FamilySql(end) : end, ids));
+  for (const auto& [commits, ids] : ids_by_commit)
+    candidates.push_back(Sql::SoughtIn(commits ? FamilySql(end) : end, ids));
   candidates.push_back({"relationship_kind NOT IN ({})", {Sql::Join(one_ended, ", ")}});
   // The engine tests each condition only on the edges that pass those before it.
   return Sql::All({IsOfKinds(all_types), Sql::Any(candidates), Sql::Any(touching)});
@@ -141,7 +154,7 @@ Sql StoredRows::EndedOf(const NodeSets* owners) const {
 }
 
 Sql StoredRows::CommitsOf(const Ids& families) const {
-  return MatchersOf({{pipeline_.node, families}}).at(pipeline_.node)("id");
+  return Sql::SoughtIn(FamilySql("id"), WithTwins(*pipeline_.node, families));
 }
 
 // Takes the columns of gl_edge's sort key.
@@ -216,11 +229,13 @@ NodeSets StoredRows::Naming(const NodeSets& ends) const {
   return Sorted(std::move(owners));
 }
 
-std::vector<StoredRows::Tie> StoredRows::TiesTo(const Ids& families) const {
+std::vector<StoredRows::Tie> StoredRows::TiesTo(const Ids& families, const Ids& contested) const {
   std::vector<Tie> ties;
   if (families.empty()) return ties;
-  ForEachEdge(EdgesTouching({{pipeline_.node, families}}, false),
-              [&](const EdgeType& type, Id owner, Id family) { ties.push_back({&type.owner(), owner, family}); });
+  if (!contested.empty()) {
+    ForEachEdge(EdgesTouching({{pipeline_.node, contested}}, false),
+                [&](const EdgeType& type, Id owner, Id family) { ties.push_back({&type.owner(), owner, family}); });
+  }
   ForEachUnresolved("true", {"wanted_kind = 'Commit' AND {} IN {}", {FamilySql("wanted_id"), Sql::Set(families)}},
                     [&](const Tie& tie) { ties.push_back(tie); });
   return ties;
@@ -248,6 +263,17 @@ StoredRows::Found StoredRows::Commits(const Sql& condition) const {
     found.families_and_ids.emplace_back(KeyOf(*pipeline_.node, row.Int(2)), row.Int(2));
   });
   return found;
+}
+
+Ids StoredRows::Contested(const Found& stored, const BlockSource& draft) const {
+  std::vector<Id> held, differing;
+  for (const auto& [family, id] : stored.families_and_ids) held.push_back(family);
+  if (held.empty()) return {};
+  stored.keys->Reconcile("true", {draft}, [&](const Sql& rows) {
+    const Sql select("SELECT if(_wanted = 0, id, {}) FROM {}", {CommitIdSql("project_id", "sha"), rows});
+    for (const Id id : pass_.graph.store.SelectIds(select)) differing.push_back(KeyOf(*pipeline_.node, id));
+  });
+  return Intersection(ToIds(std::move(held)), ToIds(std::move(differing)));
 }
 
 }  // namespace weft

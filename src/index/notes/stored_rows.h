@@ -42,7 +42,8 @@ class StoredRows {
   [[nodiscard]] Named NamedBy(const NodeSets& owners) const;
   // The owners whose rows name one of these nodes.
   [[nodiscard]] NodeSets Naming(const NodeSets& ends) const;
-  [[nodiscard]] std::vector<Tie> TiesTo(const Ids& families) const;
+  // Through unresolved references to `families`, and through edges to `contested`.
+  [[nodiscard]] std::vector<Tie> TiesTo(const Ids& families, const Ids& contested) const;
   // The owners of the unresolved references that meet `condition`.
   [[nodiscard]] NodeSets Waiting(const Sql& condition) const;
   // The owners of all rows that meet `paths`, a condition on traversal_path.
@@ -54,12 +55,18 @@ class StoredRows {
 
   // `condition` is on the sort key.
   [[nodiscard]] Found Commits(const Sql& condition) const;
+  // The families that have stored Commits, and not exactly those of `draft`.
+  [[nodiscard]] Ids Contested(const Found& stored, const BlockSource& draft) const;
 
   // Each table is written apart, and a crash between two can cut the ties by which a pass finds an owner or its
   // witnesses. So those are noted first, and Interrupted gives the ones that such a crash left to derive again.
   void BeginWrites(const NodeSets& owners);
   void EndWrites();
   [[nodiscard]] NodeSets Interrupted() const;
+
+  // No stored row depends on a note above this id. Hear raises it, and comes before the rows are written.
+  [[nodiscard]] Id HighestNoteHeard() const;
+  void Hear(Id note);
 
   // Conditions for the rows that a derivation of `owners` decides; null for all of them.
   [[nodiscard]] Sql EdgesOf(const NodeSets* owners) const;
