@@ -113,7 +113,7 @@ std::int64_t Settings::Positive(std::string_view key) const {
 }
 
 Micros Settings::Seconds(std::string_view key) const {
-  return std::min(Positive(key), 36'500 * kDay / kSecond) * kSecond;
+  return std::min(Positive(key), kMostDays * kDay / kSecond) * kSecond;
 }
 
 std::size_t Settings::Choice(std::string_view key, const std::vector<std::string>& choices) const {

@@ -15,6 +15,8 @@ constexpr Micros kSecond = 1'000'000;
 constexpr Micros kMinute = 60 * kSecond;
 constexpr Micros kHour = 60 * kMinute;
 constexpr Micros kDay = 24 * kHour;
+// Spans of time that users give stop here, far short of overflow.
+constexpr std::int64_t kMostDays = 36'500;
 
 // This machine's clock. What is stored goes by a server's.
 Micros WallClock();

@@ -23,7 +23,6 @@
 namespace weft {
 namespace {
 
-constexpr std::int64_t kCentury = 36'500;
 constexpr const char* kBatchSize = "handlers.entity-handler.batch_size_overrides.";
 constexpr const char* kPartitions = "handlers.entity-handler.partition_overrides.";
 constexpr const char* kLookupBatchSize = "handlers.entity-handler.system_notes_resolve_lookup_batch_size";
@@ -131,7 +130,7 @@ Session::Session(const std::map<std::string, std::string>& flags, bool json)
 
 IndexOptions Session::index_options() const {
   IndexOptions options{.overlap = settings_.Seconds("overlap_seconds"),
-                       .grace = std::min(settings_.Positive("namespace_grace_days"), kCentury) * kDay};
+                       .grace = std::min(settings_.Positive("namespace_grace_days"), kMostDays) * kDay};
   if (options.overlap < IndexOptions().overlap) settings_.Reject("overlap_seconds", "120 or more");
   options.notes = {.enabled = settings_.Flag("system_notes.enabled"),
                    .mode = static_cast<NoteMode>(settings_.Choice("system_notes.mode", {"auto", "metadata", "body"})),
@@ -178,7 +177,7 @@ Identity Session::Persons(std::stop_token stop) {
                                text("persons.roster_source_type"),
                                settings_.Seconds("persons.sync_deadline_seconds"),
                                settings_.Seconds("persons.seed_deadline_seconds"),
-                               std::min(settings_.Positive("persons.journal_days"), kCentury) * kDay};
+                               std::min(settings_.Positive("persons.journal_days"), kMostDays) * kDay};
   return {{text("mariadb.url"), text("mariadb.password"), text("mariadb.ca_file"), text("data")},
           {MainStore(), text("identity_db")},
           Lake(),
@@ -187,8 +186,12 @@ Identity Session::Persons(std::stop_token stop) {
           std::move(stop)};
 }
 
+bool Session::HasStore() const {
+  return !settings_.Text("clickhouse.url").empty() || DataFolder::Exists(settings_.Text("data"));
+}
+
 void Session::RequireStore() const {
-  if (!settings_.Text("clickhouse.url").empty() || DataFolder::Exists(settings_.Text("data"))) return;
+  if (HasStore()) return;
   throw Error({.what = "there is no store at " + settings_.Text("data"),
                .fix = "run `weft import FILE` or `weft demo` first, or name a store with --data or --clickhouse"});
 }

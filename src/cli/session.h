@@ -31,6 +31,7 @@ class Session {
   Identity Persons(std::stop_token stop = {});
   // For commands that only read: throws where there is no graph, and creates no store.
   Database ExistingGraph();
+  [[nodiscard]] bool HasStore() const;
   void RequireStore() const;
   [[nodiscard]] bool keeps_all_in_folder() const {
     return settings_.Text("clickhouse.url").empty() && settings_.Text("mariadb.url").empty();

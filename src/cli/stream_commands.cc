@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/json_lines.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -57,6 +58,8 @@ void RunSql(Session& session, std::string query, std::string format) {
   query = Trim(WithoutByteOrderMark(query));
   if (query.empty()) throw Error({.what = "the query is empty", .fix = "try: weft sql 'SHOW TABLES'"});
   if (format.empty()) format = session.json() ? "JSONEachRow" : isatty(STDOUT_FILENO) != 0 ? "PrettyCompact" : "TSV";
+  if (!session.HasStore())
+    Log("warning: there was no store at " + session.settings().Text("data") + "; making an empty one");
   const Database graph = session.Graph();
   // Pretty formats pass a value's control characters through, and a title must not drive the terminal.
   const bool guard = isatty(STDOUT_FILENO) != 0;

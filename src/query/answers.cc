@@ -186,9 +186,8 @@ Json Why(Asking& asking) {
 }
 
 Micros ReadSince(const std::string& text) {
-  constexpr std::int64_t kCentury = 36'500;
   const std::int64_t days = text.ends_with('d') ? ParseInteger(text.substr(0, text.size() - 1)).value_or(-1) : -1;
-  if (days >= 0 && days <= kCentury) return WallClock() - days * kDay;
+  if (days >= 0 && days <= kMostDays) return WallClock() - days * kDay;
   if (const std::optional<Micros> time = ParseTypedTime(text)) return *time;
   throw Error({.what = fmt::format("\"{}\" is not a time", text),
                .fix = "write a day as 2026-01-31, a time as 2026-01-31T12:00:00Z, or an age as 90d"});

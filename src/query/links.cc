@@ -95,10 +95,4 @@ std::optional<std::string> BusiestItem(const Database& graph, Id project) {
   return busiest.reference;
 }
 
-Tally SelectTally(Store& store, const Sql& select) {
-  Tally tally;
-  store.ForEachRow(select, [&](const Row& row) { tally.emplace_back(row.Text(0), row.Int(1)); });
-  return tally;
-}
-
 }  // namespace weft

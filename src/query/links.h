@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "query/nodes.h"
+#include "query/tally.h"
 
 namespace weft {
 
@@ -43,15 +44,10 @@ struct UnresolvedReference {
 // Those of `owner`, or with null all of them.
 std::vector<UnresolvedReference> UnresolvedOf(const Database& graph, const NodeCard* owner, std::uint64_t limit);
 
-using Tally = std::vector<std::pair<std::string, std::uint64_t>>;
-
 // The projects that notes refer to and the lake lacks, most wanted first.
 Tally MissingProjects(const Database& graph, std::uint64_t limit);
 
 // The reference of the item in `project` that most other things mention or close.
 std::optional<std::string> BusiestItem(const Database& graph, Id project);
-
-// The first column as text, with the second as a count.
-Tally SelectTally(Store& store, const Sql& select);
 
 }  // namespace weft

@@ -17,10 +17,6 @@ constexpr char kHomeMark = '\1';
 // More go as a table, which costs a few milliseconds to bind.
 constexpr std::size_t kMostInlinePaths = 1000;
 
-Sql Live(const Database& graph, const char* type, const Sql& scope = "true") {
-  return LiveRows(graph, Ontology::Builtin().Node(type).table, scope);
-}
-
 Sql EndOf(const NodeType& type) {
   for (const char* column : {"merged_at", "closed_at", "finished_at"}) {
     if (std::ranges::count(type.properties, column, &Property::name) > 0) return column;
@@ -155,6 +151,10 @@ std::string EdgeKindNamed(const std::string& name) {
                                   EdgeKindNamed(Nearest(Lower(name), names)))});
 }
 
+Sql LiveNodes(const Database& graph, const char* type, const Sql& scope) {
+  return LiveRows(graph, Ontology::Builtin().Node(type).table, scope);
+}
+
 Sql HomesSql(const Database& graph) {
   return {
       "(SELECT id AS _place, full_path AS _home, traversal_path AS _home_path FROM {} FINAL "
@@ -183,7 +183,7 @@ Sql IsConfidential(const Database& graph, const NodeType& type, const Sql& scope
   return {
       "(({}) OR noteable_type = 'Vulnerability' OR (noteable_type NOT IN ('MergeRequest', 'Commit', 'Snippet') "
       "AND ifNull(noteable_id, 0) IN (SELECT id FROM {} AS _items WHERE _items.confidential)))",
-      {type.card.confidential, Live(graph, "WorkItem", near)}};
+      {type.card.confidential, LiveNodes(graph, "WorkItem", near)}};
 }
 
 }  // namespace weft

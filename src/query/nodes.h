@@ -75,6 +75,8 @@ void RequireGraph(const Database& graph);
 const NodeType& NodeTypeNamed(const std::string& name);
 std::string EdgeKindNamed(const std::string& name);
 
+// For FROM. `scope` is a condition on the sort key.
+Sql LiveNodes(const Database& graph, const char* type, const Sql& scope = "true");
 // For FROM: (_place, _home, _home_path), the full path and traversal path of each project and group.
 Sql HomesSql(const Database& graph);
 // A condition on traversal_path.

@@ -4,11 +4,10 @@
 
 #include "ontology/graph_tables.h"
 #include "persons/identity.h"
+#include "query/nodes.h"
 
 namespace weft {
 namespace {
-
-Sql Live(const Database& graph, const char* type) { return LiveRows(graph, Ontology::Builtin().Node(type).table); }
 
 // (address, names, commits, last)
 Sql Authors(const Database& graph) {
@@ -18,7 +17,7 @@ Sql Authors(const Database& graph) {
       "(SELECT author_email, groupUniqArray(author_name) AS spellings, uniqExactState(sha) AS shas, max(authored_at) "
       "AS newest FROM {} "
       "WHERE author_email != '' GROUP BY author_email) GROUP BY address)",
-      {NormalAddress("author_email"), Live(graph, "Commit")}};
+      {NormalAddress("author_email"), LiveNodes(graph, "Commit")}};
 }
 
 Sql LooksLikeBot(const Sql& text) {
@@ -45,7 +44,7 @@ std::vector<PersonCard> ListPersons(const Database& graph, std::optional<Id> use
          ORDER BY excluded, total DESC, name)",
       {LiveRows(graph, PersonTable()), user ? Sql("has(user_ids, {})", {*user}) : "true",
        LooksLikeBot("concat(name, ' ', arrayStringConcat(references, ' '))"),
-       Ontology::Builtin().Node("User").card.reference, Live(graph, "User"), Authors(graph)});
+       Ontology::Builtin().Node("User").card.reference, LiveNodes(graph, "User"), Authors(graph)});
   graph.store.ForEachRow(select, [&](const Row& row) {
     cards.push_back({row.Text(0), row.Text(1), row.block[2].Texts(row.index), row.block[3].Texts(row.index),
                      row.Int(4) != 0, row.Int(5) != 0, row.Int(6)});
@@ -64,7 +63,7 @@ std::vector<UnclaimedAddress> ListUnclaimed(const Database& graph) {
          ORDER BY commits DESC, unclaimed.address)",
       {Authors(graph), LiveRows(graph, PersonTable()),
        LooksLikeBot("concat(splitByChar('@', unclaimed.address)[1], ' ', arrayStringConcat(names, ' '))"),
-       Bare("spelling"), Ontology::Builtin().Node("User").card.reference, Live(graph, "User")});
+       Bare("spelling"), Ontology::Builtin().Node("User").card.reference, LiveNodes(graph, "User")});
   std::vector<UnclaimedAddress> unclaimed;
   graph.store.ForEachRow(select, [&](const Row& row) {
     unclaimed.push_back({row.Text(0), row.block[1].Texts(row.index), row.Int(2), row.Int(3) * kSecond, row.Text(4)});

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "ontology/graph_tables.h"
+#include "query/nodes.h"
 
 namespace weft {
 namespace {

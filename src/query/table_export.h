@@ -1,7 +1,7 @@
 // The whole graph as files: one for each node type, one of edges and one of persons.
 #pragma once
 
-#include "query/links.h"
+#include "query/tally.h"
 
 namespace weft {
 

@@ -75,9 +75,10 @@ class Connection {
     const std::lock_guard lock(connecting);
     handle_ = api_.connect(static_cast<int>(argv.size()), argv.data());
     if (handle_ == nullptr) {
-      throw Error({.what = "cannot start the embedded ClickHouse in " + folder.engine_path(),
-                   .cause = "the engine gives no reason; the folder may be damaged, in use or on a full disk",
-                   .fix = "free some space, or give --data a new folder and import again"});
+      throw Error(
+          {.what = "cannot start the embedded ClickHouse in " + folder.engine_path(),
+           .cause = "the folder may be damaged, in use or on a full disk; any line above is the engine's reason",
+           .fix = "free some space, or give --data a new folder and import again"});
     }
   }
   ~Connection() { api_.close_conn(handle_); }

@@ -12,6 +12,7 @@ namespace {
 
 // The server's error block is at most 16 KiB.
 constexpr std::size_t kTailSize = 17'000;
+constexpr std::size_t kFieldSize = 100'000;
 constexpr long kBufferSize = 512L * 1024;
 constexpr long kConnectSeconds = 10;
 
@@ -69,7 +70,8 @@ void HttpExchange::SendQuery(const Sql& sql) {
     curl_mime_data(part, data.data(), data.size());
     return part;
   };
-  add("query", sql.text());
+  // The server refuses a field of 128 KiB, and joins those of this name.
+  for (std::size_t at = 0; at < sql.text().size(); at += kFieldSize) add("query", sql.text().substr(at, kFieldSize));
   for (const auto& binding : sql.bindings()) {
     if (binding->structure.empty()) {
       add("param_" + binding->name, binding->data);

@@ -1,5 +1,7 @@
 #include "store/http_store.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/pool.h"
 #include "base/text.h"
@@ -41,7 +43,8 @@ class HttpStore : public Store {
   std::unique_ptr<ByteSource> Select(const Sql& select) override {
     HttpExchange::Options options = {{"default_format", "Native"},
                                      {"output_format_native_encode_types_in_binary_format", "0"}};
-    if (select.block_rows() > 0 && MayChangeSettings()) options["max_block_size"] = std::to_string(select.block_rows());
+    if (select.block_rows() > 0 && !OptionalSettings().empty())
+      options["max_block_size"] = std::to_string(select.block_rows());
     auto exchange = Open(options);
     exchange->SendQuery(select);
     return exchange;
@@ -79,23 +82,30 @@ class HttpStore : public Store {
  private:
   std::unique_ptr<HttpExchange> Open(HttpExchange::Options options) {
     options.insert(ReadingSettings().begin(), ReadingSettings().end());
-    if (MayChangeSettings()) options.insert(WritingAndSpeedSettings().begin(), WritingAndSpeedSettings().end());
+    options.insert(OptionalSettings().begin(), OptionalSettings().end());
     return std::make_unique<HttpExchange>(connections_.Borrow(), target_, options);
   }
 
-  // A user with readonly = 1 may only send a setting with the value that it has already.
-  bool MayChangeSettings() {
+  // An older server refuses a setting that it lacks, and a user with readonly = 1 may change none.
+  const EngineSettings& OptionalSettings() {
     const std::lock_guard lock(mutex_);
-    if (may_change_settings_) return *may_change_settings_;
+    if (optional_settings_) return *optional_settings_;
     HttpExchange exchange(connections_.Borrow(), target_, {});
-    exchange.SendQuery("SELECT getSetting('readonly') FORMAT TSV");
+    EngineSettings settings = WritingAndSpeedSettings();
+    std::vector<std::string> names;
+    for (const auto& [name, value] : settings) names.push_back(name);
+    exchange.SendQuery(
+        {"SELECT name FROM system.settings WHERE getSetting('readonly') != 1 AND name IN ('{}') FORMAT TSV",
+         {Join(names, "', '")}});
     Bytes answer;
     while (exchange.Fill(answer) && answer.size() < kHeldBack) continue;
-    return may_change_settings_.emplace(Trim(answer.view()) != "1");
+    const std::vector<std::string_view> known = Split(answer.view(), '\n');
+    std::erase_if(settings, [&](const auto& setting) { return std::ranges::count(known, setting.first) == 0; });
+    return optional_settings_.emplace(std::move(settings));
   }
 
   std::mutex mutex_;
-  std::optional<bool> may_change_settings_;
+  std::optional<EngineSettings> optional_settings_;
   HttpTarget target_;
   Pool<HttpConnection> connections_{
       [] { return std::make_unique<HttpConnection>(curl_multi_init(), curl_multi_cleanup); }};

@@ -88,7 +88,6 @@ const EngineSettings& ReadingSettings() {
       {"sort_overflow_mode", "throw"},
       {"distinct_overflow_mode", "throw"},
       {"group_by_overflow_mode", "throw"},
-
   };
   return settings;
 }
@@ -97,6 +96,7 @@ const EngineSettings& WritingAndSpeedSettings() {
   static const EngineSettings settings = {
       {"async_insert", "0"},
       {"insert_deduplicate", "0"},
+      {"deduplicate_insert", "disable"},
       {"optimize_on_insert", "0"},
       {"session_timezone", "UTC"},
       {"preferred_block_size_bytes", "1000000"},

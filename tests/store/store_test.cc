@@ -117,6 +117,20 @@ TEST_P(StoreTest, BoundSetsWorkAtAnySize) {
   }
 }
 
+TEST_P(StoreTest, SoughtIdsAreNotTakenForOthersWithTheSameLowBits) {
+  for (const Id first : {-70, 0, 5}) {
+    Ids ids;
+    for (Id i = 0; i < 100; ++i) ids.push_back(first + i * 3001);
+    const Sql numbers = "(SELECT toInt64(number) - 100 AS id FROM numbers(400000))";
+    EXPECT_EQ(store_.SelectIds({"SELECT id FROM {} WHERE {}", {numbers, Sql::SoughtIn("id", ids)}}), ids);
+  }
+}
+
+TEST_P(StoreTest, ALongQueryCanHaveBoundValues) {
+  const std::string text(350'000, 'x');
+  EXPECT_EQ(SelectText({"SELECT concat(toString(length('a{}b')), {})", {text, Sql::Value("!")}}), "350002!");
+}
+
 TEST_P(StoreTest, AnErrorAfterManyRowsIsThrownAndTheStoreGoesOn) {
   std::size_t rows = 0;
   const std::string select =
