@@ -7,6 +7,5 @@ columns:
   user_id: Int64
   created_at: Time
   updated_at: Time
-  patch_id_sha: Nullable(String)
   project_id: Int64
   traversal_path: String = '0/'

@@ -12,7 +12,6 @@ columns:
   description: String
   type: LowCardinality(String)
   group_id: Nullable(Int64)
-  lock_on_merge: Bool
   archived: Bool
   organization_id: Nullable(Int64)
   traversal_path: String = '0/'

@@ -1,4 +1,4 @@
-# A file in such a version. The diff's text is left out.
+# A file in a version of a merge request's diff. The diff's text is left out.
 key: [merge_request_diff_id, relative_order]
 id: toInt64(sipHash64(toInt64(merge_request_diff_id), toInt64(relative_order)))
 sort_key: [traversal_path, merge_request_diff_id, relative_order]

@@ -16,7 +16,6 @@ columns:
   finished_at: Nullable(Time)
   duration: Nullable(Int64)
   user_id: Nullable(Int64)
-  pipeline_schedule_id: Nullable(Int64)
   source: Nullable(Int64)
   protected: Nullable(Bool)
   failure_reason: Nullable(Int64)
@@ -26,8 +25,6 @@ columns:
   target_sha: Nullable(String)
   partition_id: Int64
   auto_canceled_by_id: Nullable(Int64)
-  auto_canceled_by_partition_id: Nullable(Int64)
-  trigger_id: Nullable(Int64)
   yaml_errors: Nullable(String)
   traversal_path: String = '0/'
 enums:

@@ -5,6 +5,5 @@ columns:
   id: Int64
   package_id: Int64
   dependency_id: Int64
-  dependency_type: Int16
   project_id: Int64
   traversal_path: String = '0/'

@@ -8,12 +8,8 @@ columns:
   merge_request_id: Nullable(Int64)
   created_at: Time
   state: Int8
-  epic_id: Nullable(Int64)
   source_commit: Nullable(String)
-  close_after_error_tracking_resolve: Bool
-  close_auto_resolve_prometheus_alert: Bool
   source_merge_request_id: Nullable(Int64)
-  imported_from: Int8
   namespace_id: Int64
   traversal_path: String = '0/'
 enums:

@@ -1,4 +1,4 @@
-# A vulnerability of such a component.
+# A vulnerability of a component that a project uses.
 key: [id]
 sort_key: [traversal_path, id]
 columns:

@@ -5,7 +5,6 @@ columns:
   id: Int64
   work_item_id: Int64
   work_item_parent_id: Int64
-  relative_position: Nullable(Int64)
   created_at: Time
   updated_at: Time
   namespace_id: Int64

@@ -1,4 +1,5 @@
-# How far `weft pull` has read one list of a project. The list "project" stands for the project itself.
+# How far `weft pull` has read one list of a project. The list "project" stands for the project itself,
+# "parts" for its members, labels, milestones and environments, and "sweep" for removing another source's rows.
 key: [project_id, list]
 sort_key: [project_id, list]
 columns:

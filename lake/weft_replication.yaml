@@ -1,4 +1,4 @@
-# How far `weft replicate` has come: one row for each database, one for each table, and one named "versions".
+# How far `weft replicate` has come: one row for each database, one for each table, and those named "versions" and "derived".
 key: [name]
 sort_key: [name]
 columns:

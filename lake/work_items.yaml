@@ -15,7 +15,6 @@ columns:
   weight: Nullable(Int64)
   confidential: Bool
   due_date: Nullable(Date32)
-  moved_to_id: Nullable(Int64)
   time_estimate: Nullable(Int64) = 0
   last_edited_at: Nullable(Time)
   last_edited_by_id: Nullable(Int64)
@@ -23,7 +22,6 @@ columns:
   closed_at: Nullable(Time)
   closed_by_id: Nullable(Int64)
   state_id: Int16 = 1
-  duplicated_to_id: Nullable(Int64)
   work_item_type_id: Int64
   namespace_id: Int64
   start_date: Nullable(Date32)

@@ -1,2 +1,2 @@
 # The fingerprint of each schema version, oldest first. A test gives the line to add after a change.
-- 3900743920115100337
+- 4514149733342552551

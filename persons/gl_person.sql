@@ -1,18 +1,19 @@
 -- The one rule of resolution. An account belongs to the person it is bound to. An address belongs to a person if every
--- bound account that ever had it is that person's or is excluded.
+-- bound account that ever had it is that person's or is excluded. A commit address that a seed linked follows its users.
 WITH
     accounts AS ($accounts),
     claims AS (
-        SELECT $address(value) AS address, person
+        SELECT $address(value) AS address, person, source = 'gitlab-commit-email' AND NOT startsWith(why, 'operator-') AS linked
         FROM $identity.identity_inputs AS input
         JOIN accounts ON source = insight_source_type AND source_id = insight_source_id AND account = trimBoth(source_account_id)
         WHERE insight_tenant_id = $tenant AND value_type = 'email' AND operation_type = 'UPSERT'
         UNION ALL
         -- An address can be bound before any commit has it.
-        SELECT $address(account), person FROM accounts WHERE source = 'gitlab-commit-email'
+        SELECT $address(account), person, NOT startsWith(why, 'operator-') FROM accounts WHERE source = 'gitlab-commit-email'
     ),
     addresses AS (
-        SELECT address, groupUniqArrayIf(person, person != $excluded) AS people
+        SELECT address, if(min(linked), groupUniqArrayIf(person, person != $excluded),
+                           groupUniqArrayIf(person, person != $excluded AND NOT linked)) AS people
         FROM claims WHERE address != '' GROUP BY address HAVING length(people) <= 1
     ),
     -- Of sources that disagree on a department, none is preferred.

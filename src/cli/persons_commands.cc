@@ -10,7 +10,7 @@
 #include "cli/output.h"
 #include "cli/signals.h"
 #include "persons/log_schema.h"
-#include "persons/naming.h"
+#include "persons/mapping_file.h"
 #include "persons/seed.h"
 #include "persons/sync.h"
 #include "query/people.h"
@@ -20,18 +20,25 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
+// A correction of an address does not outrank a user who has it.
+void WarnOfUsersAddresses(Corrector& corrector, Naming& naming, const Json& reply) {
+  constexpr std::size_t kMostChecked = 100;
+  const Json items = reply.value("items", Json::array());
+  for (std::size_t i = 0; i < std::min(items.size(), kMostChecked); ++i) {
+    if (items[i]["source"] != kAddressSource) continue;
+    const SourceAccount account = naming.Account(items[i]["account_id"].get<std::string>());
+    const Uuid bound = corrector.PersonOf(account), resolved = naming.PersonWithAddress(account.id);
+    if (resolved == bound || (resolved.nil() && bound == excluded_person)) continue;
+    Log(fmt::format("warning: another person's user has {}, so it {}; correct that user instead, or merge the two",
+                    account.id, resolved.nil() ? "now counts for nobody" : "still counts for them"));
+  }
+}
+
 Json Bind(Corrector& corrector, Naming& naming, const std::vector<std::string>& names) {
   const Uuid person = naming.Person(names.back());
   std::vector<AccountBinding> bindings;
   for (std::size_t i = 0; i + 1 < names.size(); ++i) bindings.push_back({naming.Account(names[i]), person});
-  Json reply = corrector.Bind(bindings);
-  for (const auto& [account, bound_to] : bindings) {
-    if (account.source != kAddressSource || naming.PersonWithAddress(account.id) == person) continue;
-    Log(fmt::format(
-        "warning: another person's user has {}, so it now counts for nobody; if the two are one, merge them",
-        account.id));
-  }
-  return reply;
+  return corrector.Bind(bindings);
 }
 
 Json Correct(Corrector& corrector, Naming& naming, const std::string& verb, const std::vector<std::string>& names) {
@@ -100,6 +107,7 @@ void RunPersonsCorrection(Session& session, const std::string& verb, const Perso
   Corrector corrector(identity, ChooseTenant(*OpenLog(identity), identity.options, true), Uuid(), arguments.comment);
   Naming naming(identity, corrector);
   const Json reply = Correct(corrector, naming, verb, arguments.names);
+  WarnOfUsersAddresses(corrector, naming, reply);
   if (session.json()) return PrintJson(reply);
   if (verb == "erase")
     return Print("Erased from the log, the journal and the inputs. What the lake still holds is seeded again.\n");

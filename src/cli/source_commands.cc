@@ -15,6 +15,7 @@
 #include "query/status.h"
 #include "sources/api/pull.h"
 #include "sources/postgres/replicate.h"
+#include "store/lease.h"
 
 namespace weft {
 namespace {
@@ -89,12 +90,10 @@ std::jthread Repeat(const char* doing, Clock::duration pause, const std::stop_to
       try {
         work();
         extra = {};
+      } catch (const LeaseTaken& taken) {
+        Trace(taken.what());  // Another weft is doing it.
       } catch (const std::exception& error) {
-        const auto* known = dynamic_cast<const Error*>(&error);
-        // Only waiting for another weft's lease is in order.
-        if (stop.stop_requested() || (known != nullptr && known->problem().kind == ErrorKind::kBusy &&
-                                      known->problem().what.find("slot") == std::string::npos))
-          continue;
+        if (stop.stop_requested()) return;
         LogFailure(doing, error);
         extra = Clock::now() - began > kLongestPause
                     ? Clock::duration()
@@ -168,9 +167,7 @@ void RunReplicate(Session& session, const SourceArguments& arguments) {
   session.StayLong();
   const ReplicateReport report = ReplicateOrWarn(session, options);
   const ReplicationStatus status = ReadReplicationStatus(session.Lake());
-  for (const std::string& problem : status.problems) {
-    if (problem.find(": skipped") != std::string::npos) Log("warning: " + problem);
-  }
+  for (const std::string& skip : status.skips) Log("warning: " + skip);
   IndexAndSeed(session, index);
   if (session.json()) {
     PrintJson({{"copied", report.copied},

@@ -11,7 +11,7 @@
 
 namespace weft {
 
-// Asks the lake each question once. Thread-safe.
+// Thread-safe. Pipelines share one, and with it the ids that it has found.
 class Changes {
  public:
   // `arrivals` must cover the path tables. Everything under `roots` counts as moved.

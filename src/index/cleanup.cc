@@ -24,7 +24,7 @@ std::map<std::string, std::uint64_t> Cleanup(const Database& graph) {
     };
     if (count_dead() == 0) continue;
     // Nothing may be written meanwhile: a row that landed after its tombstone was gone would stay alive.
-    const Lease lease(graph);
+    const Lease lease(graph, table == &PersonTable() ? kPersonsLease : "");
     const std::int64_t dead = count_dead();
     if (dead == 0) continue;
     graph.store.Execute(

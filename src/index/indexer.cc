@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "index/instruments.h"
 #include "index/job_run.h"
+#include "index/lost_tables.h"
 #include "index/schema_version.h"
 #include "ontology/graph_tables.h"
 #include "store/lease.h"
@@ -83,9 +84,13 @@ class Attempt {
   [[nodiscard]] bool complete() const { return options_.only.empty() && !options_.root; }
 
   void RequireCurrentSchema() const {
-    if (RequireKnownSchema(graph_, ontology_).current) return;
-    throw Error(
-        {.what = "the graph is not at this weft's schema version", .fix = "run `weft migrate`, then `weft index`"});
+    const SchemaState state = RequireKnownSchema(graph_, ontology_);
+    if (state.current) return;
+    throw Error({.what = "the graph is not at this weft's schema version",
+                 .cause = state.version == ontology_.version()
+                              ? "it lacks some tables, or another build made them"
+                              : fmt::format("it has version {}, and this weft {}", state.version, ontology_.version()),
+                 .fix = "run `weft migrate`, then `weft index`"});
   }
 
   void Verify() {
@@ -99,6 +104,7 @@ class Attempt {
   }
 
   void DoOneRange() {
+    FindLostTables(jobs_, lake_, graph_);
     const Job& job = jobs_.front();
     Checkpoints checkpoints(graph_, watermark_, job.pipeline->name);
     // Its load starts again under the new definition.
@@ -116,6 +122,7 @@ class Attempt {
     Checkpoints checkpoints(graph_, watermark_, worker() ? jobs_.front().pipeline->name : "");
     const bool first =
         std::ranges::all_of(jobs_, [&](const Job& job) { return checkpoints.FingerprintOf(*job.pipeline) == 0; });
+    FindLostTables(jobs_, lake_, graph_);
     const Batches batches = PlanJobs(jobs_, lake_, checkpoints, namespaces_, watermark_, options_);
     checkpoints.Save();
     Work work;

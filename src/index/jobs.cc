@@ -28,6 +28,7 @@ Id Fingerprint(const LakeReader& lake, const Job& job, const NoteOptions& notes)
   for (const std::string& table : job.tables) {
     for (const std::string& column : lake.AbsentColumns(table)) definition.append(table).append(column);
   }
+  for (const std::string& table : job.lost) definition.append(" lost ").append(table);
   return StableId(definition);
 }
 

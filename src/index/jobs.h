@@ -13,6 +13,7 @@ namespace weft {
 struct Job {
   const Pipeline* pipeline = nullptr;
   std::set<std::string> tables;  // All whose changes concern it.
+  std::set<std::string> lost;    // Those of them that had rows, and have none.
   Plan plan;
 };
 

@@ -73,11 +73,7 @@ ChangeWriter::ChangeWriter(Database lake, const LakeTable& table, Stamper stampe
     if (!column.fallback.empty()) slots_.back().fallback = ReplaceAll(column.fallback, "'", "");
     if (column.type == "UUID") slots_.back().fallback = "00000000-0000-0000-0000-000000000000";
   }
-  for (const std::string& name : KeyColumns(table)) key_.push_back(table.FindColumn(name) - table.columns.data());
-}
-
-std::vector<std::string> ChangeWriter::KeyColumns(const LakeTable& table) {
-  return table.key.front() == "id" ? std::vector<std::string>{"id"} : table.key;
+  for (const std::string& name : table.identity()) key_.push_back(table.FindColumn(name) - table.columns.data());
 }
 
 ChangeWriter::Key ChangeWriter::KeyOf(const TextRow& row) const {
@@ -184,7 +180,7 @@ void ChangeWriter::Send(const BlockSource& blocks) {
 
 void ChangeWriter::ReadBack(const absl::flat_hash_map<Key, Incomplete*>& wanted) {
   if (wanted.empty()) return;
-  const std::vector<std::string> key = KeyColumns(table_);
+  const std::vector<std::string> key = table_.identity();
   std::vector<Id> firsts;
   std::vector<Sql> columns;
   for (const auto& [where, waiting] : wanted) firsts.push_back(where.first);
@@ -236,7 +232,7 @@ void ChangeWriter::Flush() {
     Send([&] { return block_.Take(); });
   }
   if (!replaced_.empty()) {
-    const std::vector<std::string> key = KeyColumns(table_);
+    const std::vector<std::string> key = table_.identity();
     Ids firsts;
     const Sql keys = KeysTable({replaced_.begin(), replaced_.end()}, firsts);
     Bury({"JOIN {} AS _keys ON _first = {} AND _second = {}", {keys, key.front(), key.back()}},

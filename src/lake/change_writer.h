@@ -30,8 +30,6 @@ class ChangeWriter {
 
   ChangeWriter(Database lake, const LakeTable& table, Stamper stamper);
 
-  // The columns that tell a row from the others. Beside an id, the rest of a key only names a partition.
-  static std::vector<std::string> KeyColumns(const LakeTable& table);
   [[nodiscard]] Key KeyOf(const TextRow& row) const;
 
   void Insert(TextRow& row, Micros version);

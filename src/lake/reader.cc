@@ -50,9 +50,7 @@ bool LakeReader::Unreadable(std::string_view table) const {
   if (found == tables_.end()) return false;
   const LakeTable& declared = GetLakeTable(table);
   const auto lacks = [&](const std::string& column) { return !found->second.columns.contains(column); };
-  // Beside an id, the rest of a key only names a partition.
-  return lacks(declared.version) ||
-         (declared.key.front() == "id" ? lacks("id") : std::ranges::any_of(declared.key, lacks));
+  return lacks(declared.version) || std::ranges::any_of(declared.identity(), lacks);
 }
 
 bool LakeReader::KeepsFormerValues(std::string_view table, std::string_view column) const {

@@ -23,6 +23,10 @@ struct LakeTable : VersionedTable {
 
   // The column that all versions of a row agree on. Rows whose key has several columns can share it.
   [[nodiscard]] std::string id_column() const { return computed_id.empty() ? key.front() : "id"; }
+  // Beside an id, the rest of a key only names a partition.
+  [[nodiscard]] std::vector<std::string> identity() const {
+    return key.front() == "id" ? std::vector{key.front()} : key;
+  }
   // Null if there is none.
   [[nodiscard]] const ColumnSpec* FindColumn(std::string_view column) const;
   [[nodiscard]] std::optional<std::int64_t> EnumValue(std::string_view column, std::string_view text) const;

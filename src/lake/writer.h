@@ -1,4 +1,4 @@
-// The one way that weft's sources put rows in the lake: stage them, then replace what a scope holds.
+// How `import` and `pull` put rows in the lake: stage them, then replace what a scope holds.
 #pragma once
 
 #include <concepts>

@@ -50,7 +50,7 @@ std::set<std::string> DrivingTablesOf(const Pipeline& pipeline) {
 
 std::string DefinitionOf(const Pipeline& pipeline) {
   // Raise it when the same files come to derive other rows, or to need other bookkeeping.
-  std::vector<std::string> parts = {"engine 2"};
+  std::vector<std::string> parts = {"engine 3"};
   if (const NodeType* node = pipeline.node) {
     parts.push_back(
         Join({ExistenceOf(*node), Structure(node->table.columns), Join(node->values), DefinitionOf(node->sides)}));

@@ -108,9 +108,14 @@ const VersionedTable& PendingOwnerTable() {
   return table;
 }
 
-const VersionedTable& HeardNoteTable() {
+const VersionedTable& HighestNoteTable() {
   static const VersionedTable table = {
-      .name = "heard_notes", .columns = {{"pipeline", "String"}, {"highest_id", "Int64"}}, .sort_key = {"pipeline"}};
+      .name = "highest_note", .columns = {{"pipeline", "String"}, {"note_id", "Int64"}}, .sort_key = {"pipeline"}};
+  return table;
+}
+
+const VersionedTable& FilledTablesTable() {
+  static const VersionedTable table = {.name = "filled_tables", .columns = {{"name", "String"}}, .sort_key = {"name"}};
   return table;
 }
 
@@ -154,13 +159,14 @@ std::vector<const VersionedTable*> PlacedTables(const Ontology& ontology) {
   return tables;
 }
 
-// Emptying the tables in this order never leaves a checkpoint that covers nothing, or an edge of an unheard note.
+// Emptying the tables in this order never leaves a checkpoint that covers nothing, or an edge of a note above the
+// highest.
 std::vector<const VersionedTable*> GraphTables(const Ontology& ontology) {
-  std::vector<const VersionedTable*> tables = {&CheckpointTable(), &PipelineTable(),      &NamespaceTable(),
-                                               &PurgeTable(),      &LinkOwnerTable(),     &PendingOwnerTable(),
-                                               &MissingEndTable(), &SchemaVersionTable(), &PersonTable()};
+  std::vector<const VersionedTable*> tables = {
+      &CheckpointTable(),   &PipelineTable(),   &NamespaceTable(),     &PurgeTable(),  &LinkOwnerTable(),
+      &PendingOwnerTable(), &MissingEndTable(), &SchemaVersionTable(), &PersonTable(), &FilledTablesTable()};
   for (const VersionedTable* table : DerivedTables(ontology)) tables.push_back(table);
-  tables.push_back(&HeardNoteTable());
+  tables.push_back(&HighestNoteTable());
   return tables;
 }
 

@@ -23,12 +23,16 @@ const VersionedTable& PurgeTable();
 const VersionedTable& LinkOwnerTable();
 // The owners to derive again if the writes under way are cut short.
 const VersionedTable& PendingOwnerTable();
-// The highest id of a note that has ever given a row.
-const VersionedTable& HeardNoteTable();
+// The highest id of a note that a stored row may depend on.
+const VersionedTable& HighestNoteTable();
+// The lake's tables that a pass has seen rows in.
+const VersionedTable& FilledTablesTable();
 // The nodes that a pipeline's rows name in each top-level namespace, and that did not exist.
 const VersionedTable& MissingEndTable();
 // People, as the persons log resolves them. The lake does not decide its rows.
 const VersionedTable& PersonTable();
+// The scope of its writer's lease: apart from indexing, which never writes it and can run for long.
+constexpr const char* kPersonsLease = "+persons";
 // The versions of the ontology that the graph has been built with.
 const VersionedTable& SchemaVersionTable();
 

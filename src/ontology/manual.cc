@@ -24,6 +24,20 @@ std::string Diagram(const Ontology& ontology) {
   return text + "```\n";
 }
 
+// The pairs of types that a kind joins, as "User > Note, WorkItem", one line for each set of targets.
+std::vector<std::string> EndsOfKind(const Ontology& ontology, const std::string& kind) {
+  std::map<std::string, std::set<std::string>> targets;
+  for (const EdgeType& edge : ontology.edges()) {
+    if (edge.kind == kind) targets[edge.from->name].insert(edge.to->name);
+  }
+  std::map<std::set<std::string>, std::vector<std::string>> sources;
+  for (const auto& [from, to] : targets) sources[to].push_back(from);
+  std::vector<std::string> lines;
+  lines.reserve(sources.size());
+  for (const auto& [to, from] : sources) lines.push_back(Join(from) + " > " + Join({to.begin(), to.end()}));
+  return lines;
+}
+
 std::string EdgeTableText(const Ontology& ontology) {
   std::string text = "| Kind | Joins | Meaning |\n|---|---|---|\n";
   for (const auto& [name, kind] : ontology.kinds()) {
@@ -45,19 +59,6 @@ std::string NodeText(const NodeType& node) {
 }
 
 }  // namespace
-
-std::vector<std::string> EndsOfKind(const Ontology& ontology, const std::string& kind) {
-  std::map<std::string, std::set<std::string>> targets;
-  for (const EdgeType& edge : ontology.edges()) {
-    if (edge.kind == kind) targets[edge.from->name].insert(edge.to->name);
-  }
-  std::map<std::set<std::string>, std::vector<std::string>> sources;
-  for (const auto& [from, to] : targets) sources[to].push_back(from);
-  std::vector<std::string> lines;
-  lines.reserve(sources.size());
-  for (const auto& [to, from] : sources) lines.push_back(Join(from) + " > " + Join({to.begin(), to.end()}));
-  return lines;
-}
 
 std::string SchemaMarkdown(const Ontology& ontology) {
   std::string text = fmt::format(

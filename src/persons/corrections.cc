@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "persons/appender.h"
 #include "persons/assignment.h"
@@ -80,7 +81,8 @@ OperationSpec Corrector::SpecFor(const Json& request) const {
           .request = request};
 }
 
-Json Corrector::Apply(const std::string& verb, const std::vector<AccountBinding>& bindings) {
+Json Corrector::Apply(const std::string& verb, const std::vector<AccountBinding>& bindings,
+                      const std::function<void()>& recheck) {
   const std::string reason = "operator-" + verb;
   std::set<SourceAccount> accounts;
   std::set<Uuid> persons;
@@ -101,6 +103,7 @@ Json Corrector::Apply(const std::string& verb, const std::vector<AccountBinding>
                         {"comment", comment_.empty() ? Json() : Json(comment_)},
                         {"accounts", items}};
   Json reply = Operation::Run(identity_, SpecFor(request), [&](Operation& operation) {
+    if (recheck) recheck();
     Appender appender(*log_, tenant_);
     const Micros now = log_->Now();
     for (std::size_t i = 0; i < bindings.size(); ++i) {
@@ -133,8 +136,15 @@ Json Corrector::Merge(const Uuid& source, const Uuid& target) {
   if (source == target) throw BadCorrection(false, "the two are the same person");
   for (const Uuid& person : {source, target}) RequirePerson(person);
   std::vector<AccountBinding> bindings;
-  for (const SourceAccount& account : AccountsOf(source)) bindings.push_back({account, target});
-  return Apply("merge", bindings);
+  const std::vector<SourceAccount> accounts = AccountsOf(source);
+  for (const SourceAccount& account : accounts) bindings.push_back({account, target});
+  return Apply("merge", bindings, [&] {
+    if (AccountsOf(source) == accounts) return;
+    throw Error({.what = "that person's accounts changed while the merge waited",
+                 .state = "nothing was changed",
+                 .fix = "see whether it is still right, and repeat it",
+                 .kind = ErrorKind::kBusy});
+  });
 }
 
 Json Corrector::Detach(const SourceAccount& account) {
@@ -154,7 +164,31 @@ Json Corrector::Exclude(const std::vector<SourceAccount>& accounts) {
   return Apply("exclude", bindings);
 }
 
-// The inputs go first, so that an erasure cut short can be repeated.
+// HEX compares the bytes, which MariaDB's collation does not.
+Sql Corrector::BindingsOf(const SourceAccount& account) const {
+  return {
+      "value_type = 'id' AND value_id = {0} AND HEX(value_id) = HEX({0}) AND insight_source_type = {1} AND "
+      "insight_source_id = {2}",
+      {log_->Literal(account.id), log_->Literal(account.source), LogConnection::Literal(account.source_id)}};
+}
+
+// Whoever had an account for a while was given its names and addresses. A seed restores any that are also their own.
+void Corrector::EraseValues(const Sql& inputs, const std::set<Uuid>& holders) {
+  std::vector<Sql> values, persons;
+  identity_.database.store.ForEachRow(
+      {"SELECT DISTINCT insight_source_type, value_type, toValidUTF8(ifNull(value, '')) FROM {} WHERE value_type != "
+       "'id' AND {}",
+       {identity_.database.Table(kInputs), inputs}},
+      [&](const Row& row) {
+        values.push_back({"insight_source_type = {} AND value_type = {} AND HEX(value_effective) = HEX({})",
+                          {log_->Literal(row.View(0)), log_->Literal(row.View(1)), log_->Literal(row.View(2))}});
+      });
+  for (const Uuid& holder : holders) persons.push_back({"person_id = {}", {LogConnection::Literal(holder)}});
+  log_->Execute({"DELETE FROM persons WHERE insight_tenant_id = {} AND {} AND {}",
+                 {LogConnection::Literal(tenant_), Sql::Any(persons), Sql::Any(values)}});
+}
+
+// The person's own rows go last, so that an erasure cut short can be repeated.
 void Corrector::Erase(const Uuid& person) {
   RequirePerson(person);
   RequireOwnSnapshot(identity_.database, *log_);
@@ -166,9 +200,8 @@ void Corrector::Erase(const Uuid& person) {
     for (const SourceAccount& account : accounts) {
       inputs.push_back(InputsOf(tenant_, account));
       mentions.push_back({"INSTR(request_json, {}) > 0", {log_->Literal(R"("account_id":)" + JsonString(account.id))}});
-      log_->ForEach({"SELECT person_id FROM persons WHERE insight_tenant_id = {} AND value_type = 'id' AND value_id = "
-                     "{} AND insight_source_type = {}",
-                     {LogConnection::Literal(tenant_), log_->Literal(account.id), log_->Literal(account.source)}},
+      log_->ForEach({"SELECT person_id FROM persons WHERE insight_tenant_id = {} AND {}",
+                     {LogConnection::Literal(tenant_), BindingsOf(account)}},
                     [&](const Cells& cells) { former.insert(Uuid::FromBytes(cells[0].value_or(""))); });
     }
     // A person who was merged into this one still has the rows from before.
@@ -176,14 +209,14 @@ void Corrector::Erase(const Uuid& person) {
       if (earlier != excluded_person && AccountsOf(earlier).empty()) persons.push_back(LogConnection::Literal(earlier));
     }
     EnsureInputs(identity_.database);
+    former.erase(person);
+    EraseValues(Sql::Any(inputs), former);
     identity_.database.store.Execute({"ALTER TABLE {} DELETE WHERE {} SETTINGS mutations_sync = 1",
                                       {identity_.database.Table(kInputs), Sql::Any(inputs)}});
     std::vector<Sql> rows = {{"person_id IN ({})", {Sql::Join(persons, ", ")}}};
-    for (const SourceAccount& account : accounts) {
-      rows.push_back(
-          {"value_type = 'id' AND value_id = {} AND insight_source_type = {} AND insight_source_id = {}",
-           {log_->Literal(account.id), log_->Literal(account.source), LogConnection::Literal(account.source_id)}});
-    }
+    log_->Execute({"DELETE FROM person_roles WHERE insight_tenant_id = {} AND {}",
+                   {LogConnection::Literal(tenant_), rows.front()}});
+    for (const SourceAccount& account : accounts) rows.push_back(BindingsOf(account));
     log_->Execute({"DELETE FROM operations WHERE insight_tenant_id = {} AND {}",
                    {LogConnection::Literal(tenant_), Sql::Any(mentions)}});
     log_->Execute(

@@ -1,6 +1,7 @@
 // An operator's word on whose an account is. Each only appends bindings, is journalled, and is published at once.
 #pragma once
 
+#include <set>
 #include <stdexcept>
 
 #include "persons/journal.h"
@@ -47,7 +48,11 @@ class Corrector {
   std::vector<SourceAccount> AccountsOf(const Uuid& person);
   void RequirePerson(const Uuid& person);
   void RequireAccount(const SourceAccount& account);
-  Json Apply(const std::string& verb, const std::vector<AccountBinding>& bindings);
+  // `recheck` runs once the lock is held.
+  Json Apply(const std::string& verb, const std::vector<AccountBinding>& bindings,
+             const std::function<void()>& recheck = nullptr);
+  [[nodiscard]] Sql BindingsOf(const SourceAccount& account) const;
+  void EraseValues(const Sql& inputs, const std::set<Uuid>& holders);
   [[nodiscard]] OperationSpec SpecFor(const Json& request) const;
 
   const Identity& identity_;

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "store/block_writer.h"
+#include "store/staging.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -188,11 +189,11 @@ void PrepareSnapshot(const Database& database) {
   }
   store.Execute(CreateTable(database.Table(kSnapshot), ""));
   try {
-    store.ForEachRow(
-        {"SELECT name FROM system.tables WHERE database = {} AND match(name, '^{}[0-9a-f]+$') AND length(name) = {} "
-         "AND metadata_modification_time < now() - 3600",
-         {Sql::Value(database.name), kStagingPrefix, kStagingPrefix.size() + 32}},
-        [&](const Row& row) { store.Execute("DROP TABLE IF EXISTS " + database.Table(row.View(0))); });
+    store.ForEachRow({"SELECT name FROM system.tables WHERE database = {} AND (match(name, '^{}[0-9a-f]+$') AND "
+                      "length(name) = {} OR startsWith(name, '{}')) "
+                      "AND metadata_modification_time < now() - 3600",
+                      {Sql::Value(database.name), kStagingPrefix, kStagingPrefix.size() + 32, Staging::kPrefix}},
+                     [&](const Row& row) { store.Execute("DROP TABLE IF EXISTS " + database.Table(row.View(0))); });
   } catch (const Error& error) {
     LogFailure("dropping old staging tables", error);
   }

@@ -106,7 +106,7 @@ void MigrateLog(const LogAddress& address, const PersonsOptions& options) {
         {.what = "another migration of the persons log is under way", .fix = "let it end", .kind = ErrorKind::kBusy});
   }
   // SQLite makes them all or none, and syncs once.
-  log->Execute("BEGIN");
+  log->Execute(log->is_mariadb() ? "BEGIN" : "BEGIN IMMEDIATE");
   CreateTables(*log);
   // Once: a grant that was revoked stays so.
   if (tenant && admin && !log->SelectText(RolesOf(*tenant, *admin))) GrantAdmin(*log, *tenant, *admin, "bootstrap");
@@ -124,14 +124,19 @@ std::optional<Uuid> OwnLogId(LogConnection& log) {
   return id ? std::optional(Uuid::FromBytes(*id)) : std::nullopt;
 }
 
-Uuid ChooseTenant(LogConnection& log, const PersonsOptions& options, bool may_start) {
-  if (const auto configured = UuidSetting("tenant_default_id", options.tenant_default_id)) return *configured;
+std::vector<Uuid> PossibleTenants(LogConnection& log, const PersonsOptions& options) {
+  if (const auto configured = UuidSetting("tenant_default_id", options.tenant_default_id)) return {*configured};
   std::vector<Uuid> tenants;
   // DISTINCT would read a whole index, and these read its two ends.
   log.ForEach("SELECT MIN(insight_tenant_id) FROM persons UNION SELECT MAX(insight_tenant_id) FROM persons",
               [&](const Cells& cells) {
                 if (cells[0]) tenants.push_back(Uuid::FromBytes(cells[0].value_or("")));
               });
+  return tenants;
+}
+
+Uuid ChooseTenant(LogConnection& log, const PersonsOptions& options, bool may_start) {
+  const std::vector<Uuid> tenants = PossibleTenants(log, options);
   if (tenants.size() == 1) return tenants.front();
   if (const auto own = tenants.empty() && may_start ? OwnLogId(log) : std::nullopt) return *own;
   throw Error({.what = "cannot tell which tenant this is for",

@@ -1,4 +1,4 @@
-// Git's .mailmap, and CSV files of an address and whose it is.
+#include "persons/mapping_file.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>
@@ -11,7 +11,6 @@
 #include "base/error.h"
 #include "base/json_lines.h"
 #include "base/text.h"
-#include "persons/naming.h"
 
 namespace weft {
 namespace {
@@ -29,10 +28,11 @@ class MappingReader {
       throw BadCorrection(false, "it is neither `address,@username` nor `Name <proper address> <other address>`");
     if ((may_be_header && line.find('@') == std::string::npos) || Trim(proper).empty()) return;
     if (!IsAddress(other) && IsAddress(proper)) std::swap(other, proper);
-    Want(naming_.Account(other), IsAddress(proper) ? PersonFor(proper) : naming_.Person(proper));
+    IsAddress(proper) ? Alias(other, proper) : Want(naming_.Account(other), naming_.Person(proper));
   }
 
   MappedBindings Finish() {
+    for (const auto& [other, proper] : aliases_) Want(other, PersonFor(proper));
     for (const auto& [account, persons] : wanted_) {
       if (persons.size() == 1) mapped_.bindings.push_back({account, *persons.begin()});
       if (persons.size() > 1)
@@ -51,15 +51,19 @@ class MappingReader {
       Want(naming_.Account(proper), person);
     }
     if (IsAddress(other) && IsAddress(proper)) {
-      Want(naming_.Account(other), PersonFor(proper));
+      Alias(other, proper);
     } else if (!other.empty()) {
       mapped_.skipped.push_back("<" + other + "> or <" + proper + "> is not an address");
     }
   }
 
+  // It waits for the end, since a later line can say whose the proper address is.
+  void Alias(const std::string& other, const std::string& proper) {
+    aliases_.emplace_back(naming_.Account(other), naming_.Account(proper));
+  }
+
   // An address that nobody has becomes a new person's.
-  Uuid PersonFor(const std::string& address) {
-    const SourceAccount account = naming_.Account(address);
+  Uuid PersonFor(const SourceAccount& account) {
     Uuid& person = known_[account];
     if (person.nil()) person = naming_.PersonWithAddress(account.id);
     if (person.nil()) Want(account, person = mapped_.new_persons.emplace_back(Uuid::New()));
@@ -74,6 +78,7 @@ class MappingReader {
   Naming& naming_;
   std::map<SourceAccount, Uuid> known_;
   std::map<SourceAccount, std::set<Uuid>> wanted_;
+  std::vector<std::pair<SourceAccount, SourceAccount>> aliases_;
   MappedBindings mapped_;
 };
 

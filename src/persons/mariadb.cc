@@ -12,17 +12,30 @@ namespace {
 
 constexpr unsigned kConnectSeconds = 10, kReadSeconds = 600;
 
+const char* FixFor(unsigned code) {
+  switch (code) {
+    case ER_NO_SUCH_TABLE:
+      return "run `weft migrate` with the same --mariadb";
+    case ER_ACCESS_DENIED_ERROR:
+      return "check the user and password in --mariadb, or the setting mariadb.password";
+    case ER_DBACCESS_DENIED_ERROR:
+    case ER_TABLEACCESS_DENIED_ERROR:
+      return "grant that right to the user in --mariadb";
+    case ER_NET_PACKET_TOO_LARGE:
+      return "raise MariaDB's max_allowed_packet, or split the file";
+    case ER_NOT_SUPPORTED_YET:
+      return "use one MariaDB primary; Galera lacks the locks that weft needs";
+    case ER_BAD_DB_ERROR:
+      return "create that database, or name another in --mariadb";
+    case CR_SSL_CONNECTION_ERROR:
+      return "check the setting mariadb.ca_file";
+    default:
+      return "check that it is running, then run the command again";
+  }
+}
+
 [[noreturn]] void Fail(MYSQL* mysql) {
-  const unsigned code = mysql_errno(mysql);
-  throw Error({.what = "MariaDB reported an error",
-               .cause = mysql_error(mysql),
-               .fix = code == ER_NO_SUCH_TABLE ? "run `weft migrate` with the same --mariadb"
-                      : code == ER_ACCESS_DENIED_ERROR
-                          ? "check the user and password in --mariadb, or the setting mariadb.password"
-                      : code == ER_NOT_SUPPORTED_YET ? "use one MariaDB primary; Galera lacks the locks that weft needs"
-                      : code == ER_BAD_DB_ERROR      ? "create that database, or name another in --mariadb"
-                      : code == CR_SSL_CONNECTION_ERROR ? "check the setting mariadb.ca_file"
-                                                        : "check that it is running, then run the command again"});
+  throw Error({.what = "MariaDB reported an error", .cause = mysql_error(mysql), .fix = FixFor(mysql_errno(mysql))});
 }
 
 class Rows : public LogRows {
@@ -128,6 +141,10 @@ class MariaDb : public LogConnection {
 
 std::unique_ptr<LogConnection> ConnectMariaDb(const LogAddress& address) {
   const std::optional<Url> url = ParseUrl(address.url, {"mysql", "mariadb"});
+  // Ignoring one such as ssl-mode would connect in clear text.
+  if (url && !url->query.empty())
+    throw Error(
+        {.what = "the MariaDB address has options after a ?", .fix = "leave them out; for TLS, set mariadb.ca_file"});
   if (url && url->path.size() > 1) return std::make_unique<MariaDb>(*url, address);
   throw Error(
       {.what = "the MariaDB address is not a URL with a database",

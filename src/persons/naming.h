@@ -20,13 +20,4 @@ class Naming {
   Corrector& corrector_;
 };
 
-struct MappedBindings {
-  std::vector<AccountBinding> bindings;
-  std::vector<Uuid> new_persons;
-  std::vector<std::string> skipped;  // Why a line gave none.
-};
-
-// The bindings that a .mailmap or a CSV file asks for. Throws an Error that names the line of a mistake.
-MappedBindings ReadMapping(const std::string& path, Naming& naming);
-
 }  // namespace weft

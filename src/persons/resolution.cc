@@ -72,8 +72,7 @@ void ResolvePersons(const Identity& identity, const Uuid& tenant) {
                        {identity.graph.Table("gl_user"), identity.graph.Table(PersonTable().name)}}) == 0)
     return;
   EnsureInputs(identity.database);
-  // Apart from indexing, which never writes this table and can run for long.
-  const Lease lease(identity.graph, "+persons");
+  const Lease lease(identity.graph, kPersonsLease);
   Reconcile(lease.database(), PersonTable(), "true", store, {"{}\n", {PersonsSql("gl_person", identity, tenant)}});
   EnsureViews(identity, tenant);
 }

@@ -3,10 +3,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <map>
 #include <thread>
-
-#include <cstring>
 
 #include "base/error.h"
 #include "base/pause.h"
@@ -19,6 +18,12 @@ namespace {
 constexpr int kBusyMilliseconds = 15'000;
 
 [[noreturn]] void Fail(sqlite3* database) {
+  if (sqlite3_errcode(database) == SQLITE_BUSY) {
+    throw Error({.what = "the persons log is busy",
+                 .cause = "another weft command has held it for 15 s",
+                 .fix = "let that command end, then run this one again",
+                 .kind = ErrorKind::kBusy});
+  }
   throw Error({.what = "cannot use the persons log in the data folder",
                .cause = sqlite3_errmsg(database),
                .fix = "check that folder's permissions and free space, then run the command again"});
@@ -57,6 +62,9 @@ class Sqlite : public LogConnection {
  public:
   explicit Sqlite(const LogAddress& address) : file_(address.file()) {
     CreatePrivateFolder(address.folder);
+    // SQLite would let others read it. Only a new one is opened here, since closing a file drops the process's locks on
+    // it.
+    if (const int made = open(file_.c_str(), O_CREAT | O_EXCL | O_CLOEXEC, 0600); made >= 0) close(made);
     sqlite3* opened = nullptr;
     const int status = sqlite3_open(file_.c_str(), &opened);
     database_.reset(opened);

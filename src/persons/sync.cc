@@ -132,7 +132,9 @@ Json Sync(const Identity& identity, const SyncOptions& options) {
                            .request = {{"trigger", automatic ? options.trigger : "cli"}, {"force", options.force}}};
   return Operation::Run(identity, spec, [&](Operation& operation) {
     Json summary = Publish(identity, operation, options);
-    ResolvePersons(identity, tenant);
+    // The graph is one tenant's, whichever asked.
+    const std::vector<Uuid> tenants = PossibleTenants(*Connect(identity.log), identity.options);
+    if (tenants.size() < 2) ResolvePersons(identity, tenants.empty() ? tenant : tenants.front());
     return summary;
   });
 }

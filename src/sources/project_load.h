@@ -40,5 +40,8 @@ struct ProjectLoad {
 // The id of a row that a source names only within something else: ChildId(project, "issue", "7").
 Id ChildId(Id parent, std::string_view kind, std::string_view name);
 Id ChildId(Id parent, std::string_view kind, std::int64_t number);
+inline Id JobId(Id pipeline, Micros created_at, std::string_view name) {
+  return ChildId(pipeline, "job", (std::to_string(created_at) + " ").append(name));
+}
 
 }  // namespace weft

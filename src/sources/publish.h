@@ -9,6 +9,9 @@
 
 namespace weft {
 
+// A pull holds this lease throughout, and the lake's own only for each batch. Other sources take both, in that order.
+constexpr const char* kPullLease = "+pull";
+
 // Makes the lake hold exactly these rows for these projects, which `registry` has admitted.
 // Returns the number of versions written. After a crash, publishing the same again finishes the job.
 std::uint64_t Publish(const Database& lake, Registry& registry, std::vector<ProjectLoad>& projects);
@@ -19,7 +22,7 @@ using Narrowing = std::function<Sql(const std::string& table)>;
 // Replaces only the project's rows that `narrow` picks. The registry and the closings are the caller's to publish.
 std::uint64_t PublishPart(const Database& lake, ProjectLoad& project, const Narrowing& narrow);
 
-// Its path stays known.
+// Removes its rows. Its path stays known, so that references to it are still told apart.
 void RemoveProject(const Database& lake, Id project);
 
 void EmptyLakeAndGraph(const Database& lake, const Database& graph);

@@ -119,16 +119,27 @@ void Registry::AdmitPath(Id project, const std::string& path, bool renames_confi
     paths_[holder] = fmt::format("{}-renamed-{}", paths_[holder], holder);
     by_path_[Lower(paths_[holder])] = holder;
   }
-  for (const auto& [other, id] : by_path_) {
-    if (!other.starts_with(Lower(path) + "/") && !Lower(path).starts_with(other + "/")) continue;
-    throw Error({.what = "a path cannot be both a project and a group",
-                 .cause = fmt::format("{} and {} would both be projects", path, paths_[id]),
-                 .fix = "check --path, or first import the stored project under its new path with --rename",
-                 .kind = ErrorKind::kRefused});
-  }
+  ClearWayFor(path, renames_confirmed);
   redirects_.erase(Lower(path));
   by_path_[Lower(path)] = project;
   paths_[project] = path;
+}
+
+// A group can take a former project's path, or the reverse. What was stored there keeps its history under another name.
+void Registry::ClearWayFor(const std::string& path, bool renames_confirmed) {
+  for (auto& [id, stored] : paths_) {
+    if (ValueOr(by_path_, Lower(stored)) != id) continue;
+    if (!Lower(stored).starts_with(Lower(path) + "/") && !Lower(path).starts_with(Lower(stored) + "/")) continue;
+    if (!renames_confirmed) {
+      throw Error({.what = "a path cannot be both a project and a group",
+                   .cause = fmt::format("{} and {} would both be projects", path, stored),
+                   .fix = "check the path; if the stored project has moved or gone, repeat with --rename",
+                   .kind = ErrorKind::kRefused});
+    }
+    by_path_.erase(Lower(stored));
+    stored.insert(std::min(stored.size(), path.size()), fmt::format("-renamed-{}", id));
+    by_path_[Lower(stored)] = id;
+  }
 }
 
 void Registry::AdmitUser(Id user, const Account& account, bool renames_confirmed) {

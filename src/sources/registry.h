@@ -41,6 +41,7 @@ class Registry {
 
  private:
   void AdmitPath(Id project, const std::string& path, bool renames_confirmed);
+  void ClearWayFor(const std::string& path, bool renames_confirmed);
   void AdmitUser(Id user, const Account& account, bool renames_confirmed);
   void StageProjects(LakeWriter& rows) const;
 

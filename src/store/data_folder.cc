@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -16,15 +17,15 @@ namespace fs = std::filesystem;
 
 constexpr const char* kLockFile = "/weft.lock";
 
-// Rows reach the disk before the checkpoint that covers them, and a merged part before its sources are removed.
-// A larger merge would outlast a command, and start again in each one. Where there is no cgroup to read, the engine
-// would print a stack trace.
 constexpr const char* kEngineConfig = R"(<clickhouse>
+  <!-- Where there is no cgroup to read, the engine would print a stack trace. -->
   <memory_worker_use_cgroup>0</memory_worker_use_cgroup>
   <merge_tree>
+    <!-- Rows reach the disk before the checkpoint that covers them, and a merged part before its sources go. -->
     <fsync_after_insert>1</fsync_after_insert>
     <fsync_part_directory>1</fsync_part_directory>
     <min_rows_to_fsync_after_merge>1</min_rows_to_fsync_after_merge>
+    <!-- A larger merge would outlast a command, and start again in each one. -->
     <max_bytes_to_merge_at_max_space_in_pool>134217728</max_bytes_to_merge_at_max_space_in_pool>
   </merge_tree>
 </clickhouse>
@@ -33,7 +34,7 @@ constexpr const char* kEngineConfig = R"(<clickhouse>
 [[noreturn]] void CannotOpen(const std::string& path, const std::error_code& error) {
   throw Error({.what = "cannot open the store at " + path,
                .cause = error.message(),
-               .fix = "give --data a folder that you can write to"});
+               .fix = "give --data a folder on a local disk with free space, that you can write to"});
 }
 
 }  // namespace
@@ -57,9 +58,15 @@ DataFolder::DataFolder(const std::string& path) : path_(fs::absolute(path)) {
 }
 
 bool DataFolder::TryLock() const {
-  if (flock(lock_, LOCK_EX | LOCK_NB) != 0) return false;
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) return false;
+    CannotOpen(path_, {errno, std::generic_category()});
+  }
+  // The folder itself may be one that the user made.
+  mkdir(engine_path().c_str(), S_IRWXU);
   // Without a file of its own, the engine would load any config.xml in the working directory.
-  std::ofstream(engine_config()) << kEngineConfig;
+  if (!(std::ofstream(engine_config()) << kEngineConfig << std::flush))
+    CannotOpen(path_, {errno, std::generic_category()});
   return true;
 }
 

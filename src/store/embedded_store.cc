@@ -120,11 +120,11 @@ class Connection {
     const auto plain = [&](const std::string& text) {
       Checked(api_.query_with_params_n(raw(), text.c_str(), text.size(), "Null", 4, {}, {}, {}, {}, 0));
     };
-    std::erase_if(tables_, [&](const std::string& name) {
-      if (std::ranges::any_of(sql.bindings(), [&](const auto& binding) { return binding->name == name; })) return false;
+    for (const std::string& name : std::vector(tables_)) {
+      if (std::ranges::any_of(sql.bindings(), [&](const auto& binding) { return binding->name == name; })) continue;
       plain("DROP TEMPORARY TABLE IF EXISTS " + name);
-      return true;
-    });
+      std::erase(tables_, name);
+    }
     for (const auto& table : sql.bindings()) {
       if (table->structure.empty() || std::ranges::find(tables_, table->name) != tables_.end()) continue;
       plain("CREATE OR REPLACE TEMPORARY TABLE " + table->name + " (" + table->structure + ") ENGINE = Memory");
@@ -184,7 +184,10 @@ class EmbeddedStore : public Store {
     Connection own(*folder_);
     own.Run("SET final = 1");
     if (!query.database.empty()) own.Run("USE " + Quoted(query.database));
-    sink(BytesOf(own.Run(query.text, query.format)));
+    const Handle result = own.Run(query.text, query.format);
+    // A statement that changes something has no answer.
+    if (BytesOf(result).empty()) wrote_ = true;
+    sink(BytesOf(result));
   }
 
   [[nodiscard]] bool shared() const override { return false; }

@@ -181,12 +181,13 @@ void HttpExchange::CheckOutcome() {
   const CURLcode result = done == nullptr ? CURLE_FAILED_INIT : done->data.result;
   const std::string what = "cannot use the ClickHouse server at " + origin_;
   if (result != CURLE_OK) {
+    const bool untrusted = result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE;
     throw Error({.what = what,
                  .cause = curl_error_[0] != '\0' ? curl_error_.c_str() : curl_easy_strerror(result),
-                 .fix = result == CURLE_PEER_FAILED_VERIFICATION
+                 .fix = untrusted
                             ? "name its certificate authority in the setting clickhouse.ca_file"
                             : "check that it is running and that this is its HTTP port, then run the command again",
-                 .may_pass = result != CURLE_PEER_FAILED_VERIFICATION});
+                 .may_pass = !untrusted});
   }
   if (Status() != 200 || Header("X-ClickHouse-Query-Id").empty()) {
     throw Error(

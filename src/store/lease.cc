@@ -25,6 +25,13 @@ constexpr std::chrono::seconds kRenewal(4);
 constexpr std::string_view kPrefix = "weft_lease_";
 constexpr std::string_view kRenew = "ALTER TABLE {} MODIFY COMMENT '{}'";
 
+// Unlike Clock it runs while the machine sleeps, as the lease's term does on the server.
+std::chrono::nanoseconds Uptime() {
+  timespec now{};
+  clock_gettime(CLOCK_BOOTTIME, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
 // Equal only for processes that can see each other's ids: the same boot and the same PID namespace.
 Id ProcessSpace() {
   std::string boot;
@@ -92,12 +99,13 @@ class Lease::Holder : public ForwardingStore {
  public:
   Holder(const Database& database, std::string scope, Clock::duration patience)
       : ForwardingStore(database.store), database_(database), scope_(std::move(scope)) {
-    database_.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database_.name));
+    database_.Create();
     try {
       WaitForTurn("the database " + database_.name, [&] { return TryTake(); }, patience);
       EndOrphanedInserts();
-    } catch (const Error&) {
+    } catch (const Error& error) {
       Release();
+      if (error.problem().kind == ErrorKind::kBusy) throw LeaseTaken(error.problem());
       throw;
     }
     renewer_ = std::jthread([this](const std::stop_token& stop) { KeepRenewing(stop); });
@@ -109,7 +117,7 @@ class Lease::Holder : public ForwardingStore {
   }
 
   void Confirm() const {
-    if (Clock::now() < held_until_.load()) return;
+    if (Uptime() < held_until_.load()) return;
     throw Error({.what = "lost the lease on the database " + database_.name,
                  .cause = fmt::format("it could not be renewed for {} s", kTerm.count()),
                  .fix = "run the command again"});
@@ -137,12 +145,12 @@ class Lease::Holder : public ForwardingStore {
       if (row.View(0) == name_.text()) return;
       std::vector<std::string_view> words = Split(row.View(1), ' ');
       words.resize(4);
-      if (IsAbandoned(row.Text(0), words, row.Int(2))) return Drop(row.Text(0));
+      if (IsAbandoned(row.Text(0), words, row.Int(2))) return database_.Drop(row.Text(0));
       if (!Excludes(scope_, words[3])) return;
       alone = false;
       yields |= !scope_.empty() || words[3].empty();
     });
-    if (yields) Drop(name_.text());
+    if (yields) database_.Drop(name_.text());
     standing_ = !yields;
     return alone;
   }
@@ -165,7 +173,7 @@ class Lease::Holder : public ForwardingStore {
 
   void Release() {
     try {
-      if (standing_) Drop(name_.text());
+      if (standing_) database_.Drop(name_.text());
     } catch (const Error& error) {
       Trace(error.what());  // It expires by itself.
     }
@@ -182,7 +190,7 @@ class Lease::Holder : public ForwardingStore {
   }
 
   void Stamp(std::string_view statement) {
-    const auto start = Clock::now();
+    const auto start = Uptime();
     const Micros expiry = database_.store.Now() + kTerm.count() * kSecond;
     database_.store.Execute(
         {statement, {database_.Table(name_.text()), fmt::format("{} {} {} {}", space_, getpid(), expiry, scope_)}});
@@ -191,7 +199,7 @@ class Lease::Holder : public ForwardingStore {
 
   void KeepRenewing(const std::stop_token& stop) {
     while (Pause(stop, kRenewal)) {
-      if (Clock::now() >= held_until_.load()) return;
+      if (Uptime() >= held_until_.load()) return;
       try {
         Stamp(kRenew);
       } catch (const Error& error) {
@@ -200,16 +208,12 @@ class Lease::Holder : public ForwardingStore {
     }
   }
 
-  void Drop(const std::string& table) {
-    database_.store.Execute({"DROP TABLE IF EXISTS {} SYNC", {database_.Table(table)}});
-  }
-
   Database database_;
   std::string scope_;
   OwnName name_;
   bool standing_ = false;
   Id space_ = ProcessSpace();
-  std::atomic<Clock::time_point> held_until_;
+  std::atomic<std::chrono::nanoseconds> held_until_;
   std::jthread renewer_;
 };
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "base/error.h"
 #include "base/pause.h"
 #include "store/store.h"
 
@@ -16,13 +17,17 @@ constexpr std::chrono::seconds kPatience(15);
 void WaitForTurn(const std::string& subject, const std::function<bool()>& try_take,
                  Clock::duration patience = kPatience);
 
+struct LeaseTaken : Error {
+  using Error::Error;
+};
+
 // A lease is an empty table whose comment holds its process, its expiry, which a thread renews, and its scope.
 // That of a dead process on this host is taken at once, any other when it expires.
 class Lease {
  public:
   // A scope is a word of letters, digits and dots, and excludes only itself. The empty one is the whole database: it
   // excludes all others, and none is given out while it waits. One that starts with `+` stands apart from that too.
-  // Creates the database if need be. Waits as WaitForTurn does.
+  // Creates the database if need be. Waits as WaitForTurn does, and then throws LeaseTaken.
   explicit Lease(const Database& database, const std::string& scope = "", Clock::duration patience = kPatience);
   ~Lease();
 

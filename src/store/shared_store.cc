@@ -1,5 +1,6 @@
 #include "store/shared_store.h"
 
+#include <algorithm>
 #include <atomic>
 #include <list>
 #include <thread>
@@ -48,6 +49,13 @@ class Host : public ForwardingStore {
     listener_.Shutdown();
     acceptor_.join();
     for (const Call& call : calls_) call.socket.Shutdown();
+    // The query of a guest that has gone would hold up its thread for as long as it runs.
+    try {
+      if (!std::ranges::all_of(calls_, [](const Call& call) { return call.ended.load(); }))
+        store_->Execute("KILL QUERY WHERE query_id != queryID() ASYNC");
+    } catch (const Error& error) {
+      Trace(error.what());
+    }
   }
 
   [[nodiscard]] bool shared() const override { return true; }

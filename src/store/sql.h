@@ -51,7 +51,7 @@ class Sql {
   static Sql Table(std::string structure, std::string native);
 
   static Sql Join(const std::vector<Sql>& parts, std::string_view separator);
-  // True for no conditions, and false for none.
+  // With no conditions, All is true and Any is false.
   static Sql All(const std::vector<Sql>& conditions);
   static Sql Any(const std::vector<Sql>& conditions);
 

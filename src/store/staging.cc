@@ -9,11 +9,6 @@ namespace weft {
 namespace {
 
 constexpr std::size_t kMostHeld = std::size_t{4} << 20;
-constexpr std::string_view kPrefix = "weft_staging_";
-
-void Drop(const Database& database, const std::string& table) {
-  database.store.Execute({"DROP TABLE IF EXISTS {} SYNC", {database.Table(table)}});
-}
 
 }  // namespace
 
@@ -21,7 +16,7 @@ Staging::Staging(Database database, Columns columns) : database_(std::move(datab
 
 Staging::~Staging() {
   try {
-    if (!scratch_.empty()) Drop(database_, scratch_);
+    if (!scratch_.empty()) database_.Drop(scratch_);
   } catch (const Error& error) {
     Trace(error.what());  // The next writer drops it.
   }
@@ -50,7 +45,7 @@ void Staging::Shrink() {
 void Staging::Spill(const BlockSource& more) {
   if (scratch_.empty()) {
     scratch_ = std::string(kPrefix) + RandomName();
-    database_.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database_.name));
+    database_.Create();
     database_.store.Execute({"CREATE TABLE {} ({}) ENGINE = Log", {database_.Table(scratch_), Structure(columns_)}});
   }
   database_.store.Insert(database_.Table(scratch_), columns_,
@@ -65,7 +60,7 @@ Sql Staging::Rows() {
 
 void Staging::DropLeftovers(const Database& database) {
   for (const std::string& table : database.TableNames()) {
-    if (table.starts_with(kPrefix)) Drop(database, table);
+    if (table.starts_with(kPrefix)) database.Drop(table);
   }
 }
 

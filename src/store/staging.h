@@ -10,6 +10,9 @@ namespace weft {
 // A few rows stay in memory and travel with the query. More go to a scratch table, dropped with this object.
 class Staging {
  public:
+  // Of the scratch tables' names.
+  static constexpr std::string_view kPrefix = "weft_staging_";
+
   Staging(Database database, Columns columns);
   ~Staging();
   Staging(const Staging&) = delete;

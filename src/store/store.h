@@ -35,8 +35,9 @@ class Store {
   std::uint64_t Execute(const Sql& statement);
   void ForEachBlock(const Sql& select, const std::function<void(const Block&)>& visit);
   void ForEachRow(const Sql& select, const std::function<void(const Row&)>& visit);
-  // The first column: of every row, and of the last row or else 0.
+  // The first column of every row.
   Ids SelectIds(const Sql& select);
+  // The first column of the last row; 0 if there is none.
   std::int64_t SelectInt(const Sql& select);
   Micros Now() { return SelectInt("SELECT now64(6)"); }
 
@@ -84,6 +85,9 @@ struct Database {
   std::string name;
 
   [[nodiscard]] std::string Table(std::string_view table) const { return Qualified(name, table); }
+  // These do nothing where it is done already.
+  void Create() const { store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(name)); }
+  void Drop(std::string_view table) const { store.Execute("DROP TABLE IF EXISTS " + Table(table) + " SYNC"); }
   // Empty if the database is missing.
   [[nodiscard]] std::vector<std::string> TableNames() const;
 };

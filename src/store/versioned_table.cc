@@ -151,7 +151,7 @@ std::size_t EnsureTables(const Database& database, const std::vector<const Versi
   std::map<std::string, std::set<std::string>> present;
   database.store.ForEachRow({"SELECT table, name FROM system.columns WHERE database = {}", {Sql::Value(database.name)}},
                             [&](const Row& row) { present[row.Text(0)].insert(row.Text(1)); });
-  if (present.empty()) database.store.Execute("CREATE DATABASE IF NOT EXISTS " + Quoted(database.name));
+  if (present.empty()) database.Create();
   std::vector<std::function<void()>> changes;
   for (const VersionedTable* table : tables) {
     std::vector<std::string> additions;

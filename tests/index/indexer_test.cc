@@ -384,6 +384,39 @@ TEST_P(IndexerTest, ALargeWindowResumesAtItsCursor) {
   EXPECT_THAT(Query(graph_, "SELECT key FROM checkpoint WHERE cursor_values != ''"), ElementsAre());
 }
 
+// The note is ahead of the pass's window, as when it lands while the pass runs.
+TEST_P(IndexerTest, AWitnessThatSplitsAFamilyReachesTheEdgesOfUnchangedOwners) {
+  const auto mention = [&](const char* on, const std::string& sha) {
+    world_.Set(on);
+    world_.Note({{"on", on}, {"body", "mentioned in commit " + sha}});
+  };
+  mention("shop/api#2", "abcdef12aa");
+  mention("shop/api#3", "abcdef1");
+  mention("shop/api#4", "abcdef12aa");
+  Pass();
+  mention("shop/api#4", "abcdef12aa");
+  world_.Flush();
+  store_.Execute(
+      {"INSERT INTO {} (id, system, noteable_type, commit_id, project_id, note, _siphon_watermark) VALUES "
+       "(9000, true, 'Commit', 'abcdef13bb', {}, 'mentioned in issue #1', '2020-01-01')",
+       {lake_.Table("siphon_notes"), world_.IdOf("shop/api")}});
+  Pass();
+  EXPECT_THAT(Query(graph_, "SELECT reference, reason FROM unresolved_references"), ElementsAre("abcdef1\tambiguous"));
+  ExpectRebuildEqual();
+}
+
+TEST_P(IndexerTest, EdgesGoWithATableThatVanishesAndReturnWithIt) {
+  const auto mentions = [&] {
+    Pass();
+    return Query(graph_, "SELECT count() FROM gl_edge WHERE relationship_kind = 'MENTIONS'").at(0);
+  };
+  EXPECT_EQ(mentions(), "1");
+  store_.Execute({"RENAME TABLE {} TO {}", {lake_.Table("siphon_notes"), lake_.Table("aside")}});
+  EXPECT_EQ(mentions(), "0");
+  store_.Execute({"RENAME TABLE {1} TO {0}", {lake_.Table("siphon_notes"), lake_.Table("aside")}});
+  EXPECT_EQ(mentions(), "1");
+}
+
 TEST_P(IndexerTest, ValuesThatClickHouseCannotShowStopNothing) {
   world_.Flush();
   store_.Execute(

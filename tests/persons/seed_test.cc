@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "index/indexer.h"
-#include "persons/naming.h"
+#include "persons/mapping_file.h"
 #include "persons/sync.h"
 #include "support/persons.h"
 
@@ -165,6 +165,45 @@ TEST_P(SeedTest, AMailmapOrASpreadsheetBindsAllOrNothing) {
       "Address;User\r\n\"b@example.com\";bo\r\n\r\n@ann, c@example.com\r\n");
   EXPECT_THAT(site_.Persons(), ElementsAre("@ann a@example.com ann@example.com c@example.com",
                                            "@bo b@example.com bo@example.com", "x@example.com y@example.com"));
+}
+
+TEST_P(SeedTest, AMailmapsLinesCanComeInAnyOrder) {
+  site_.Refresh();
+  Import("<p@example.com> <o@example.com>\n@ann <p@example.com>\n");
+  EXPECT_THAT(site_.Persons(), ElementsAre("@ann ann@example.com o@example.com p@example.com", "@bo bo@example.com"));
+}
+
+TEST_P(SeedTest, AnotherTenantsPublishLeavesTheGraphsPersons) {
+  site_.Refresh();
+  const Lines before = site_.Persons();
+  site_.Append(10, "email", "'cy@example.com'", 2);
+  PublishAfter(site_.identity, "correction", NumberedUuid(2));
+  EXPECT_EQ(site_.Persons(), before);
+}
+
+TEST_P(SeedTest, AUsersCommitsFollowACorrectionOfTheUser) {
+  site_.AddCommit("ci@example.com");
+  site_.Refresh();
+  world_.Set("@ci", {{"email", "ci@example.com"}});
+  site_.Refresh();
+  site_.Correct().Exclude({site_.User("@ci")});
+  EXPECT_THAT(site_.Persons(), testing::Contains("excluded @ci ci@example.com"));
+}
+
+TEST_P(SeedTest, ErasingReachesAFormerHolderAndSparesALookAlike) {
+  site_.Refresh();
+  Corrector corrector = site_.Correct();
+  corrector.Bind({{site_.User("@ann"), site_.PersonOf("@bo")},
+                  {PersonsSite::Address("ren\u00e9@example.com"), site_.PersonOf("@bo")}});
+  site_.Refresh();
+  corrector.Detach(site_.User("@ann"));
+  const Uuid ann = site_.PersonOf("@ann");
+  corrector.Bind({{PersonsSite::Address("rene@example.com"), ann}});
+  world_.Delete("@ann");
+  site_.Refresh();
+  corrector.Erase(ann);
+  EXPECT_EQ(site_.log->SelectText("SELECT COUNT(*) FROM persons WHERE value_effective LIKE '%ann%'"), "0");
+  EXPECT_THAT(site_.Persons(), ElementsAre("@bo bo@example.com ren\u00e9@example.com"));
 }
 
 TEST_P(SeedTest, ErasingLeavesNothingOfThePersonInLogJournalOrCopies) {

@@ -110,6 +110,70 @@ TEST_F(PullTest, ABrokenItemHoldsUpNoOtherAndIsTriedInTheNextPull) {
   EXPECT_EQ(Count("siphon_notes"), "1");
 }
 
+TEST_F(PullTest, ABrokenListHoldsUpNoOther) {
+  model_.OpenIssue(11);
+  model_.RunPipeline(11);
+  AnswerWith("/11/pipelines", {422});
+  EXPECT_THAT(Run().problems, ElementsAre(HasSubstr("its status is 422")));
+  EXPECT_EQ(Count("work_items"), "1");
+  api_.hook = nullptr;
+  EXPECT_THAT(Run().problems, ElementsAre());
+  EXPECT_EQ(Count("siphon_p_ci_pipelines"), "1");
+}
+
+TEST_F(PullTest, AGroupCanTakeAFormerProjectsPath) {
+  Run();
+  model_.projects.erase(11);
+  model_.projects[13] = "shop/api/v2";
+  Run("shop/api/v2");
+  EXPECT_THAT(
+      Query(lake_,
+            "SELECT path FROM siphon_routes WHERE source_type = 'Project' AND source_id != 12 ORDER BY source_id"),
+      ElementsAre("shop/api-renamed-11", "shop/api/v2"));
+}
+
+TEST_F(PullTest, AnAdministratorWhoIsReplacedByAStrangerIsStopped) {
+  api_.role = 0;
+  AnswerWith("/user", {.status = 200, .body = R"({"is_admin": true})"});
+  Run();
+  api_.hook = nullptr;
+  options_.full = true;
+  EXPECT_THAT(Run().problems, testing::Contains(HasSubstr("role fell")));
+}
+
+TEST_F(PullTest, AGroupsMilestoneIsFollowedThoughNoItemChanges) {
+  for (const std::string state : {"active", "closed"}) {
+    AnswerWith(
+        "/11/milestones",
+        {.status = 200,
+         .body = Json::array({{{"id", 1}, {"iid", 1}, {"group_id", 5}, {"title", "Q1"}, {"state", state}}}).dump()});
+    Run();
+    options_.full = true;
+    EXPECT_THAT(Query(lake_, "SELECT state, project_id FROM siphon_milestones WHERE title = 'Q1'"),
+                ElementsAre(state + "\t\\N"));
+  }
+}
+
+TEST_F(PullTest, AForksPipelineIsTiedOnlyToARequestOfItsOwn) {
+  model_.RunPipeline(11);
+  Json& pipeline = model_.things["pipelines"].begin()->second;
+  pipeline["ref"] = "refs/merge-requests/1/head";
+  for (const bool own : {false, true}) {
+    api_.hook = [&](const std::string& path, const HttpRequest& /*request*/) -> Answer {
+      const Json fork = {{"id", 11},
+                         {"path_with_namespace", "shop/api"},
+                         {"forked_from_project", {{"id", 99}}},
+                         {"permissions", nullptr}};
+      if (path.starts_with("/projects/shop")) return HttpResponse{.status = 200, .body = fork.dump()};
+      if (!path.ends_with("/merge_requests/1/pipelines")) return {};
+      return HttpResponse{.status = 200,
+                          .body = (own ? Json::array({{{"id", pipeline["id"]}}}) : Json::array()).dump()};
+    };
+    Run("shop/api");
+    EXPECT_EQ(Count("siphon_p_ci_pipelines WHERE merge_request_id IS NOT NULL"), own ? "1" : "0");
+  }
+}
+
 TEST_F(PullTest, AFullListingFindsDeletionsAndAMoveIsFollowed) {
   const Id first = model_.OpenIssue(11)["id"];
   model_.AddNote(model_.things["issues"][first], "goes too", false);

@@ -212,6 +212,37 @@ TEST_F(ReplicateTest, GitLabCanWidenAKeyWhileWeftIsStopped) {
   EXPECT_THAT(Query(lake_, "SELECT id, title FROM work_items"), ElementsAre("1001\twide"));
 }
 
+TEST_F(ReplicateTest, AColumnCanBeSwappedWithItsWiderTwinWhileItRuns) {
+  Run("ALTER TABLE notes ADD wider bigint; INSERT INTO notes (id, author_id, wider) VALUES (1, 7, 7)");
+  const std::jthread following = Follow();
+  ASSERT_TRUE(Eventually([&] { return Slot("active") == "t"; }));
+  postgres_.Run(
+      "ALTER TABLE notes RENAME author_id TO narrower; ALTER TABLE notes RENAME wider TO author_id; UPDATE notes SET "
+      "author_id = 8");
+  EXPECT_TRUE(Eventually([&] { return Notes("author_id") == Lines{"8"}; }));
+}
+
+TEST_F(ReplicateTest, AChosenGroupStaysEnrolledWhenItIsRenamed) {
+  options_.groups = {"shop"};
+  postgres_.Run("CREATE TABLE redirect_routes (LIKE routes INCLUDING ALL)");
+  const std::string enrolled = "SELECT root_namespace_id FROM siphon_knowledge_graph_enabled_namespaces";
+  Run();
+  const Lines before = Query(lake_, enrolled);
+  ASSERT_EQ(before.size(), 1U);
+  Run("INSERT INTO redirect_routes (id, source_id, source_type, path) SELECT 900, id, 'Namespace', path FROM "
+      "namespaces WHERE path = 'shop'; "
+      "UPDATE namespaces SET path = 'store' WHERE path = 'shop'");
+  EXPECT_EQ(Query(lake_, enrolled), before);
+}
+
+TEST_F(ReplicateTest, AnotherDatabaseIsRefusedBeforeItGetsAPublication) {
+  Run();
+  GitLabDatabase other;
+  options_.urls["main"] = other.url();
+  EXPECT_THAT(ErrorOf([&] { Run(); }), HasSubstr("another database"));
+  EXPECT_EQ(other.Text("SELECT count(*) FROM pg_publication"), "0");
+}
+
 TEST_F(ReplicateTest, WhatIsMissingGivesItsFix) {
   const auto error_as = [&](const std::string& url) {
     return ErrorOf([&] { Replicate(lake_, graph_, {.urls = {{"main", url}}, .once = true}); });
@@ -224,7 +255,7 @@ TEST_F(ReplicateTest, WhatIsMissingGivesItsFix) {
   }
   postgres_.Run("CREATE ROLE reader LOGIN");
   // Each fix is SQL, and leads to the next.
-  for (const std::string start : {"ALTER ROLE", "CREATE PUBLICATION", "GRANT SELECT"}) {
+  for (const std::string start : {"ALTER ROLE", "GRANT SELECT (", "CREATE PUBLICATION"}) {
     const std::string error = error_as(postgres_.url("reader"));
     ASSERT_THAT(error, HasSubstr(start));
     EXPECT_EQ(Slot("count(*)"), "0");

@@ -131,6 +131,23 @@ TEST_P(StoreTest, ALongQueryCanHaveBoundValues) {
   EXPECT_EQ(SelectText({"SELECT concat(toString(length('a{}b')), {})", {text, Sql::Value("!")}}), "350002!");
 }
 
+TEST_P(StoreTest, AnInsertThatTheTableRefusesFails) {
+  store_.Execute({"CREATE TABLE {} (n Int64, CONSTRAINT small CHECK n < 5) ENGINE = MergeTree ORDER BY n",
+                  {database_.Table("t")}});
+  BlockWriter rows(Columns{{"n", "Int64"}});
+  rows[0].Add(7);
+  EXPECT_THAT(ErrorOf([&] { store_.Insert(database_.Table("t"), rows.columns(), [&] { return rows.Take(); }); }),
+              HasSubstr("small"));
+}
+
+// Neither store reports a setting that it does not know.
+TEST_P(StoreTest, EverySettingTakesEffect) {
+  for (const EngineSettings& settings : {ReadingSettings(), WritingAndSpeedSettings()}) {
+    for (const auto& [name, value] : settings)
+      EXPECT_EQ(SelectText({"SELECT value FROM system.settings WHERE name = '{}'", {name}}), value) << name;
+  }
+}
+
 TEST_P(StoreTest, AnErrorAfterManyRowsIsThrownAndTheStoreGoesOn) {
   std::size_t rows = 0;
   const std::string select =

@@ -61,6 +61,7 @@ Json GitLabApi::LinksOf(const Json& issue) const {
 
 // Null for 404.
 Json GitLabApi::Find(const std::string& path, const HttpRequest& request) const {
+  if (path == "/user") return GitLabModel::User(1);
   const std::vector<std::string_view> parts = Split(path, '/');
   Json list = Json::array();
   for (const auto& [id, full_path] : model_.projects) {

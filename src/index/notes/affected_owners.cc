@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "index/notes/evidence_reader.h"
+#include "index/notes/write_marks.h"
 #include "store/block_writer.h"
 
 namespace weft {
@@ -44,7 +45,7 @@ class Finder {
     const Ids described = changes_.Values(kNoteMetadata, "note_id");
     Ids older = Union(described, changes_.ArrivedIds(kNotes));
     if (older.empty()) return older;
-    older.erase(std::ranges::upper_bound(older, stored_.HighestNoteHeard()), older.end());
+    older.erase(std::ranges::upper_bound(older, WriteMarks(pass_).HighestNote()), older.end());
     Ids newer = Difference(Union(described, changes_.ArrivedIds(kNotes, "system AND NOT _siphon_deleted")), older);
     ActionIndex actions;
     if (options_.mode != NoteMode::kBody && !newer.empty()) actions.Load(pass_.lake, &newer);
@@ -151,7 +152,9 @@ class Finder {
     Merge(there, *pipeline_.node, ToIds(std::move(families)));
     Merge(owners_, there);
     Merge(ends_, there);
-    retries_ = {"true"};
+    // A path that led to one place leads elsewhere only if that is among these.
+    retries_.push_back(
+        {"reason != '{}' OR wanted_place = 0 OR wanted_place IN {}", {reason::kMissingItem, Sql::Set(places)}});
   }
 
   const Pass& pass_;

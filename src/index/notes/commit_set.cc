@@ -158,9 +158,10 @@ void CommitSet::Add(PlaceIndex project, std::string_view sha, Use use, bool is_s
         project, {details->title, details->author_name, details->author_email, std::to_string(details->authored_at)});
   }
   if ((sha.size() > kPrefixDigits || details != nullptr) && texts_.SizeOf(project) >= kNoDetails) {
-    throw Error(
-        {.what = "the commits of the project " + std::to_string(places_[project].key) + " have over 4 GiB",
-         .fix = "set handlers.entity-handler.batch_size_overrides.SystemNote to 1000000, to derive them in batches"});
+    throw Error({.what = "the commits of the project " + std::to_string(places_[project].key) + " have over 4 GiB",
+                 .cause = "one batch holds that much of their SHAs, titles and authors",
+                 .fix = "set handlers.entity-handler.batch_size_overrides.SystemNote to a tenth of its value (by "
+                        "default 10000000)"});
   }
   spellings_->Add(project, spelling);
 }

@@ -53,7 +53,7 @@ class Derivation {
   // Fills in the owner and the evidence.
   void AddUnresolved(const End& owner, const Evidence& evidence, Unresolved reference);
   Histories& histories() { return histories_; }
-  void Hear(Id note) { highest_note_ = std::max(highest_note_, note); }
+  void CountNote(Id note) { highest_note_ = std::max(highest_note_, note); }
   [[nodiscard]] Id highest_note() const { return highest_note_; }
 
   // Ends what the owners say. From here on, only evidence about `families` and about the owners' relations counts.

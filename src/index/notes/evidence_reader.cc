@@ -107,7 +107,7 @@ RowFilter EvidenceReader::Prepare(ActionIndex& actions) {
       notes = pass_.lake.store().SelectIds(
           {"SELECT id FROM {} WHERE {} AND system", {pass_.lake.Versions(kNotes), NotesOf(pass_, *owners_)}});
       if (with_actions && !notes.empty()) actions.Load(pass_.lake, &notes);
-      std::erase_if(notes, [&](Id note) { return !concerns_[actions.Of(note)]; });
+      std::erase_if(notes, [&](Id note) { return !interpreter_.concerns()[actions.Of(note)]; });
     };
     RunTogether({find_notes, [&] { nodes_.Fetch(); }});
     return RowFilter::OnId(Sql::SoughtIn("id", notes));
@@ -129,7 +129,7 @@ void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& action
       "SELECT id, toLowCardinality(noteable_type), noteable_id, {}, author_id, created_at, commit_id, note "
       "FROM {} WHERE system AND {}",
       {NotePlace(pass_), pass_.lake.Live(kNotes, notes),
-       owners_ != nullptr ? NotesOf(pass_, *owners_) : actions.Sieve(concerns_)});
+       owners_ != nullptr ? NotesOf(pass_, *owners_) : actions.Sieve(interpreter_.concerns())});
   std::vector<const NodeType*> types;
   std::vector<Action> of_row;
   pass_.lake.store().ForEachBlock(select.InBlocksOf(16'384), [&](const Block& block) {
@@ -142,7 +142,7 @@ void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& action
       types.push_back(NodeTypeOf(pass_, block[1].Word(word)));
     for (std::size_t row = 0; row < block.rows; ++row) {
       const Action action = of_row[row];
-      if (!concerns_[action] || block[1].IsNull(row) || types[block[1].Code(row)] == nullptr) continue;
+      if (!interpreter_.concerns()[action] || block[1].IsNull(row) || types[block[1].Code(row)] == nullptr) continue;
       Take({block[0].Int(row), action, types[block[1].Code(row)], block[1].Text(row) == kLegacyEpic, block[2].Int(row),
             block[3].Int(row), block[4].Int(row), block[5].Int(row), block[6].Text(row), block[7].Text(row)});
     }

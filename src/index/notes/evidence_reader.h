@@ -45,7 +45,7 @@ class EvidenceReader {
   const Pass& pass_;
   const Pipeline& pipeline_;
   const NoteOptions& options_;
-  const ActionSet concerns_ = ActionsThatMatter(options_);
+
   Derivation& out_;
   NoteDrift& drift_;
   NodeIndex nodes_;

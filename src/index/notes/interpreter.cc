@@ -76,7 +76,7 @@ void Interpreter::Prepare(const SystemNote& note) {
   const bool unfitting =
       parsed.matched == nullptr && note.action != kNoAction && KnownActions()[note.action].fully_templated;
   if (!unfitting && (parsed.matched == nullptr || !concerns_[parsed.action])) return;
-  out_.Hear(note.id);
+  out_.CountNote(note.id);
   const std::optional<End> owner = OwnerOf(note);
   if (!owner) return ReportOrphan(note, parsed);
   if (!owner->sha.empty()) out_.AddNotedCommit(*owner);

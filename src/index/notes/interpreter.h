@@ -33,6 +33,7 @@ class Interpreter {
   Interpreter(const Pass& pass, const NoteOptions& options, Directory& directory, NodeIndex& nodes, Derivation& out,
               NoteDrift& drift);
 
+  [[nodiscard]] const ActionSet& concerns() const { return concerns_; }
   // Looks up what they all name at once. Their noteables must be in the node index already.
   void Interpret(std::span<const SystemNote> notes);
 

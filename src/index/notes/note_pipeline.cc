@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/parallel.h"
 #include "index/notes/affected_owners.h"
@@ -94,7 +95,7 @@ std::unique_ptr<Lease> NotePipeline::TakeSharedRows() {
   return lease;
 }
 
-// A whole load streams its notes and rows, and holds only a byte a note and its items.
+// A whole load streams its notes and rows. It holds a byte a note, its items, and the notes whose order decides.
 bool NotePipeline::FitsInOne(const LakeReader& lake, const Paging& paging) const {
   constexpr std::uint64_t kBatchesStreamed = 10;
   const auto fits = [&](std::uint64_t rows) { return rows <= static_cast<std::uint64_t>(paging.batch_size); };
@@ -167,32 +168,51 @@ std::vector<NodeSets> NotePipeline::InBatches(const NodeSets& owners) const {
 
 void NotePipeline::DeriveInBatches(NodeSets owners) {
   const bool writing = !writer_.only_compares();
-  if (writing) Merge(owners, stored_->Interrupted());
+  if (writing) Merge(owners, marks_.Interrupted());
   if (owners.empty()) return;
   for (NodeSets& next : InBatches(owners)) {
     for (NodeSets done; !next.empty();) {
       next = stored_->WithFamilies(std::move(next));
       Merge(done, next);
-      const NodeSets stale = Derive(next);
-      next = writing ? Without(stale, done) : NodeSets();
+      const Stale stale = Derive(next);
+      if (!writing) break;
+      // A relation in a frozen namespace is lost anew each time, so its ends get one turn.
+      next = Without(stale.by_commit, next);
+      Merge(next, Without(stale.by_relation, done));
     }
   }
-  if (writing) stored_->EndWrites();
+  if (writing) marks_.End();
 }
 
-// Returns the witnesses to derive next: those whose edges may now name the wrong Commit, because their family gained or
-// lost one; and those that lost a relation, since its row was the only sign that they have such a note.
-NodeSets NotePipeline::Derive(const NodeSets& owners) {
+// Reads the witnesses in `involved`, and adds those with an edge to a family in doubt. The stored Commits cover every
+// spelling of an unchanged owner, so a family is not in doubt while what was read gives exactly those, or it has none.
+std::vector<StoredRows::Tie> NotePipeline::HearWitnesses(Reading& reading, const StoredRows::Found& commits,
+                                                         NodeSets& involved) {
+  const Ids families = IdsOf(involved, *pipeline_.node);
+  reading.derived.HearWitnesses(families);
+  std::vector<StoredRows::Tie> ties = stored_->UnresolvedTo(families);
+  NodeSets heard = reading.owners;
+  for (Ids followed;; heard = involved) {
+    const Ids in_doubt = following_ ? stored_->Contested(commits, reading.derived.commits().Draft()) : families;
+    std::ranges::copy(stored_->EdgesTo(Difference(in_doubt, followed)), std::back_inserter(ties));
+    followed = Union(followed, in_doubt);
+    Merge(involved, OwnersTiedTo(families, ties));
+    const NodeSets witnesses = Without(involved, heard);
+    if (witnesses.empty()) return ties;
+    for (const NodeSets& batch : InBatches(witnesses)) reading.reader.Read(&batch);
+  }
+}
+
+NotePipeline::Stale NotePipeline::Derive(const NodeSets& owners) {
   const NodeType& commit = *pipeline_.node;
   const NodeType& item = pass_.ontology.Node("WorkItem");
   std::unique_ptr<Reading> reading = std::move(read_ahead_);
   const bool is_read = reading && reading->owners == owners;
   if (!is_read) reading = std::make_unique<Reading>(*this, owners);
   Derivation& derived = reading->derived;
-  EvidenceReader& reader = reading->reader;
   StoredRows::Named named;
   const auto read = [&] {
-    if (!is_read) reader.Read(&owners);
+    if (!is_read) reading->reader.Read(&owners);
   };
   RunTogether({read, [&] { named = stored_->NamedBy(owners); }});
   NodeSets involved = owners;
@@ -203,13 +223,8 @@ NodeSets NotePipeline::Derive(const NodeSets& owners) {
     commits = stored_->Commits(Sql::All({stored_->CommitsOf(families), UnderRoots(pass_.enabled)}));
   };
   find_commits();
-  // No other owner spells a Commit longer than is stored, so where these alone give the same, the others need no say.
-  const std::vector<StoredRows::Tie> ties =
-      stored_->TiesTo(families, following_ ? stored_->Contested(commits, derived.commits().Draft()) : families);
   Merge(involved, item, Union(EndsOf(named.relations), EndsOf(derived.histories().RelatedPairs())));
-  Merge(involved, OwnersTiedTo(families, ties));
-  derived.HearWitnesses(families);
-  if (const NodeSets witnesses = Without(involved, owners); !witnesses.empty()) reader.Read(&witnesses);
+  const std::vector<StoredRows::Tie> ties = HearWitnesses(*reading, commits, involved);
   Finish(derived);
 
   const IdPairs wanted = derived.commits().FamiliesAndIds();
@@ -219,17 +234,17 @@ NodeSets NotePipeline::Derive(const NodeSets& owners) {
     find_commits();
   }
   const Ids reshaped = Reshaped(commits.families_and_ids, wanted);
-  if (!writer_.only_compares()) stored_->BeginWrites(involved);
+  if (!writer_.only_compares()) marks_.Begin(stored_->WithTwins(involved));
   Write(derived, &owners, named.edges.get(), commits.keys.get());
-  NodeSets stale = OwnersTiedTo(reshaped, ties);
-  Merge(stale, commit, Intersection(reshaped, derived.NotedFamilies()));
-  Merge(stale, item, EndsOf(Lost(named.relations, derived.histories().RelatedPairs())));
+  Stale stale{.by_commit = OwnersTiedTo(reshaped, ties)};
+  Merge(stale.by_commit, commit, Intersection(reshaped, derived.NotedFamilies()));
+  Merge(stale.by_relation, item, EndsOf(Lost(named.relations, derived.histories().RelatedPairs())));
   return stale;
 }
 
 void NotePipeline::Finish(Derivation& derived) {
   const auto record = [&] {
-    if (!writer_.only_compares()) stored_->Hear(derived.highest_note());
+    if (!writer_.only_compares()) marks_.RaiseHighestNote(derived.highest_note());
   };
   RunTogether({[&] { derived.Finish(); }, record});
 }
@@ -259,7 +274,7 @@ std::set<std::string> NoteSources(const Pipeline& pipeline) {
 
 std::string NoteDefinition(const NoteOptions& options) {
   if (!options.enabled) return "";
-  std::string text = fmt::format("\nheard in mode {}", static_cast<int>(options.mode));
+  std::string text = fmt::format("\nmode {}", static_cast<int>(options.mode));
   for (const Template& known : Templates()) {
     if (options.actions_off.contains(std::string(known.action))) continue;
     text += fmt::format("\n{} {} {} {} {}", known.action, known.pattern, static_cast<int>(known.meaning),

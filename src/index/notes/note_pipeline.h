@@ -7,6 +7,8 @@
 
 #include "index/graph_writer.h"
 #include "index/indexer.h"
+#include "index/notes/stored_rows.h"
+#include "index/notes/write_marks.h"
 #include "index/pipeline_run.h"
 
 namespace weft {
@@ -14,7 +16,6 @@ namespace weft {
 class Derivation;
 class Directory;
 class Lease;
-class StoredRows;
 
 // Each step also writes the Commits and relations that its owners share with others, in any enabled root.
 class NotePipeline : public PipelineRun {
@@ -32,12 +33,19 @@ class NotePipeline : public PipelineRun {
  private:
   struct Reading;
 
+  // The witnesses to derive next.
+  struct Stale {
+    NodeSets by_commit;    // Their edges may name the wrong Commit, since its family gained or lost one.
+    NodeSets by_relation;  // They lost a relation, whose row was the only sign that they have such a note.
+  };
+
   [[nodiscard]] std::size_t MostBytes(bool beyond_batch) const;
   [[nodiscard]] NodeSets OwnersAt(const Ids& places, const Sql& paths) const;
   [[nodiscard]] std::vector<NodeSets> InBatches(const NodeSets& owners) const;
   [[nodiscard]] std::unique_ptr<Lease> TakeSharedRows();
   void DeriveInBatches(NodeSets owners);
-  NodeSets Derive(const NodeSets& owners);
+  Stale Derive(const NodeSets& owners);
+  std::vector<StoredRows::Tie> HearWitnesses(Reading& reading, const StoredRows::Found& commits, NodeSets& involved);
   void Finish(Derivation& derived);
   void Write(Derivation& derived, const NodeSets* owners, StoredKeys* edges, StoredKeys* commits);
 
@@ -49,6 +57,7 @@ class NotePipeline : public PipelineRun {
   NoteDrift& drift_;
   std::unique_ptr<Directory> directory_;
   std::unique_ptr<StoredRows> stored_;
+  WriteMarks marks_{pass_};
   std::unique_ptr<Reading> read_ahead_;
   bool following_ = false;  // A rebuild must not trust the stored rows.
 };

@@ -4,7 +4,6 @@
 
 #include "ontology/commit_id.h"
 #include "ontology/graph_tables.h"
-#include "store/block_writer.h"
 
 namespace weft {
 
@@ -47,44 +46,9 @@ Ids StoredRows::WithTwins(const NodeType& type, const Ids& keys) const {
   return Union(keys, ToIds(std::move(twins)));
 }
 
-void StoredRows::BeginWrites(const NodeSets& owners) {
-  BlockWriter rows(PendingOwnerTable().columns);
-  std::vector<std::string> names;
-  for (const auto& [type, ids] : owners) {
-    for (const Id id : WithTwins(*type, ids)) {
-      rows[0].AddCode(names.size());
-      rows[1].Add(id);
-    }
-    names.push_back(type->name);
-  }
-  rows[0].SetWords(names);
-  pass_.graph.store.Insert(pass_.graph.Table(PendingOwnerTable().name), rows.columns(), [&] { return rows.Take(); });
-}
-
-void StoredRows::EndWrites() {
-  pass_.graph.store.Execute("TRUNCATE TABLE " + pass_.graph.Table(PendingOwnerTable().name));
-}
-
-NodeSets StoredRows::Interrupted() const {
-  NodeSets owners;
-  pass_.graph.store.ForEachRow({"SELECT owner_kind, owner_id FROM {}", {pass_.graph.Table(PendingOwnerTable().name)}},
-                               [&](const Row& row) {
-                                 if (const NodeType* type = pass_.ontology.FindNode(row.View(0)))
-                                   owners[type].push_back(row.Int(1));
-                               });
-  return Sorted(std::move(owners));
-}
-
-Id StoredRows::HighestNoteHeard() const {
-  return pass_.graph.store.SelectInt({"SELECT max(highest_id) FROM {}", {pass_.graph.Table(HeardNoteTable().name)}});
-}
-
-void StoredRows::Hear(Id note) {
-  if (note == 0) return;
-  pass_.graph.store.Execute(
-      {"INSERT INTO {0} (pipeline, highest_id, _version) SELECT '{1}', {2}, "
-       "greatest(now64(6), addMicroseconds(max(_version), 1)) FROM {0} HAVING max(highest_id) < {2}",
-       {pass_.graph.Table(HeardNoteTable().name), pipeline_.name, note}});
+NodeSets StoredRows::WithTwins(NodeSets owners) const {
+  for (auto& [type, ids] : owners) ids = WithTwins(*type, ids);
+  return owners;
 }
 
 // For each type, makes the condition that a column holds the id of one of the nodes.
@@ -229,13 +193,17 @@ NodeSets StoredRows::Naming(const NodeSets& ends) const {
   return Sorted(std::move(owners));
 }
 
-std::vector<StoredRows::Tie> StoredRows::TiesTo(const Ids& families, const Ids& contested) const {
+std::vector<StoredRows::Tie> StoredRows::EdgesTo(const Ids& families) const {
   std::vector<Tie> ties;
   if (families.empty()) return ties;
-  if (!contested.empty()) {
-    ForEachEdge(EdgesTouching({{pipeline_.node, contested}}, false),
-                [&](const EdgeType& type, Id owner, Id family) { ties.push_back({&type.owner(), owner, family}); });
-  }
+  ForEachEdge(EdgesTouching({{pipeline_.node, families}}, false),
+              [&](const EdgeType& type, Id owner, Id family) { ties.push_back({&type.owner(), owner, family}); });
+  return ties;
+}
+
+std::vector<StoredRows::Tie> StoredRows::UnresolvedTo(const Ids& families) const {
+  std::vector<Tie> ties;
+  if (families.empty()) return ties;
   ForEachUnresolved("true", {"wanted_kind = 'Commit' AND {} IN {}", {FamilySql("wanted_id"), Sql::Set(families)}},
                     [&](const Tie& tie) { ties.push_back(tie); });
   return ties;

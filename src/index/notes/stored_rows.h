@@ -1,5 +1,5 @@
 // What the graph holds of the SystemNote pipeline: which owners its rows tie together, and which rows are an owner's.
-// It only ever widens the set of owners to derive; what is derived comes from the lake.
+// That decides which owners are read; what is derived comes from the lake.
 //
 // In every NodeSets here, a Commit is given as its family.
 #pragma once
@@ -32,6 +32,8 @@ class StoredRows {
   // An edge to a twin that was not stored gives that twin's own key. Adds the family of each such key that is known
   // now.
   [[nodiscard]] NodeSets WithFamilies(NodeSets owners) const;
+  // Adds the own key of each twin in those families.
+  [[nodiscard]] NodeSets WithTwins(NodeSets owners) const;
 
   struct Named {
     Ids families;
@@ -42,8 +44,8 @@ class StoredRows {
   [[nodiscard]] Named NamedBy(const NodeSets& owners) const;
   // The owners whose rows name one of these nodes.
   [[nodiscard]] NodeSets Naming(const NodeSets& ends) const;
-  // Through unresolved references to `families`, and through edges to `contested`.
-  [[nodiscard]] std::vector<Tie> TiesTo(const Ids& families, const Ids& contested) const;
+  [[nodiscard]] std::vector<Tie> EdgesTo(const Ids& families) const;
+  [[nodiscard]] std::vector<Tie> UnresolvedTo(const Ids& families) const;
   // The owners of the unresolved references that meet `condition`.
   [[nodiscard]] NodeSets Waiting(const Sql& condition) const;
   // The owners of all rows that meet `paths`, a condition on traversal_path.
@@ -57,16 +59,6 @@ class StoredRows {
   [[nodiscard]] Found Commits(const Sql& condition) const;
   // The families that have stored Commits, and not exactly those of `draft`.
   [[nodiscard]] Ids Contested(const Found& stored, const BlockSource& draft) const;
-
-  // Each table is written apart, and a crash between two can cut the ties by which a pass finds an owner or its
-  // witnesses. So those are noted first, and Interrupted gives the ones that such a crash left to derive again.
-  void BeginWrites(const NodeSets& owners);
-  void EndWrites();
-  [[nodiscard]] NodeSets Interrupted() const;
-
-  // No stored row depends on a note above this id. Hear raises it, and comes before the rows are written.
-  [[nodiscard]] Id HighestNoteHeard() const;
-  void Hear(Id note);
 
   // Conditions for the rows that a derivation of `owners` decides; null for all of them.
   [[nodiscard]] Sql EdgesOf(const NodeSets* owners) const;

@@ -92,7 +92,10 @@ GitLab::Page GitLab::Fetch(const std::string& path, const std::string& query, bo
       location = url_ + location.substr(api);
     const std::string other = ParseUrl(location).value_or(Url()).origin;
     if (other != origin || hops == kMostRedirects) {
-      throw Error({.what = fmt::format("{} redirects to {}", url_, other == origin ? "itself without end" : other),
+      throw Error({.what = fmt::format("{} redirects to {}", url_,
+                                       other == origin ? "itself without end"
+                                       : other.empty() ? "no address"
+                                                       : other),
                    .cause = "the token is sent only to the address that you gave",
                    .fix = "give GitLab's own address"});
     }

@@ -40,6 +40,14 @@ std::int64_t RoleOf(const Value& project) {
   return std::max<std::int64_t>({1, level("project_access"), level("group_access")});
 }
 
+// An administrator or auditor does, without being a member.
+bool SeesEverything(GitLab& gitlab) try {
+  const Value user = gitlab.Get("/user");
+  return At(user, "is_admin") == true || At(user, "is_auditor") == true;
+} catch (const Denied&) {
+  return false;
+}
+
 }  // namespace
 
 std::string ProblemsOf(const std::map<std::string, ListState>& lists) {
@@ -68,7 +76,8 @@ bool ProjectPull::RoleFell() {
     project_.entry["permissions"] = nullptr;
   }
   std::int64_t& before = lists_[PulledProject::kItself].mark;
-  const std::int64_t role = RoleOf(project_.entry);
+  std::int64_t role = RoleOf(project_.entry);
+  if (role < kReporter && SeesEverything(gitlab_)) role = kReporter;
   if (role < std::min(before, kReporter) && before >= kPlanner && !options_.accept_role) return true;
   before = role;
   return false;
@@ -95,12 +104,12 @@ void ProjectPull::List() {
   }
   if (saw_news_) {
     surroundings_ = FetchSurroundings(gitlab_, project_);
-    Report(surroundings_->problems);
+    Report(surroundings_.problems);
     // The next pull then finds the project changed.
-    itself.problem = surroundings_->failure;
+    itself.problem = surroundings_.failure;
     if (!itself.problem.empty()) lists_[kParts].mark = 0;
     std::uint64_t labels = 0;
-    for (const auto& [relation, record] : surroundings_->records)
+    for (const auto& [relation, record] : surroundings_.records)
       labels += relation == kLabels ? StableId(TextOf(record["title"])) : 0;
     // A label's id follows from its title, so a rename changes items that GitLab does not touch.
     if (std::exchange(lists_[kLabels].mark, static_cast<std::int64_t>(labels)) != static_cast<std::int64_t>(labels) &&
@@ -141,6 +150,9 @@ void ProjectPull::ListItems(const ItemList& list, bool full) {
   } catch (const Denied& denied) {
     state.problem = fmt::format("GitLab answered {} for {}", denied.status, list.name);
     return;
+  } catch (const Error& error) {
+    state.problem = FailureOfPart(gitlab_, project_, error);
+    return;
   }
   state.watermark = gitlab_.began();
   if (full) FindGone(list, listed);
@@ -156,6 +168,8 @@ void ProjectPull::FindGone(const ItemList& list, const std::set<Id>& listed) {
     } catch (const Denied& denied) {
       denied.status == 404 ? static_cast<void>(gone_.emplace_back(item, ApiRecords()))
                            : Report({fmt::format("GitLab answered 403 for some {}", list.name)});
+    } catch (const Error& error) {
+      Report({FailureOfPart(gitlab_, project_, error)});
     }
   }
 }
@@ -176,8 +190,7 @@ void ProjectPull::AddMergeRequests(std::map<Id, Id>& ids) const {
 void ProjectPull::Store(const std::vector<FetchedItem>& items) {
   // So that `status` and --forget know of it even if this pull never ends.
   if (is_new_ && !is_stored_) stored_.Save({{PulledProject::kItself, {}}});
-  written_ += stored_.Store(project_, gitlab_.url(), surroundings_ ? &*surroundings_ : nullptr, items,
-                            options_.renames_confirmed);
+  written_ += stored_.Store(project_, gitlab_.url(), surroundings_, items, options_.renames_confirmed);
   is_stored_ = true;
 }
 
@@ -203,7 +216,7 @@ std::size_t ProjectPull::FetchSome(const std::map<Id, Id>& merge_requests, const
     auto& [item, fetched] = items[i];
     Report(fetched.problems);
     // Without the list of labels, a group's cannot be told from the project's.
-    if (surroundings_ && surroundings_->unread.contains("siphon_labels")) fetched.complete = false;
+    if (surroundings_.unread.contains("siphon_labels")) fetched.complete = false;
     if (fetched.failure.empty()) continue;
     // The next pull lists it again.
     ListState& state = lists_[item.list];

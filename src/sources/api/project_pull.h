@@ -46,7 +46,7 @@ class ProjectPull {
   PulledProject stored_;
   std::map<std::string, ListState> lists_;
   std::optional<std::map<Id, PulledItem>> items_;
-  std::optional<ApiRecords> surroundings_;
+  ApiRecords surroundings_;       // Fetched once there is news.
   std::vector<Waiting> waiting_;  // Oldest first.
   std::set<Id> queued_;
   std::vector<FetchedItem> gone_;

@@ -54,7 +54,7 @@ class Puller {
       : lake_(lake), options_(options), gitlab_(CheckedUrl(options), options.token, options.ca_file, options.stop) {}
 
   PullReport Run(const Database& graph) {
-    const Lease turn(lake_, "+pull");
+    const Lease turn(lake_, kPullLease);
     states_ = PulledProject::ReadStates(lake_);
     {
       Registry registry(lake_);
@@ -164,7 +164,7 @@ PullReport Pull(const Database& lake, const Database& graph, const PullOptions& 
 }
 
 std::size_t ForgetPulled(const Database& lake, const std::vector<std::string>& paths) {
-  const Lease turn(lake, "+pull"), lease(lake);
+  const Lease turn(lake, kPullLease), lease(lake);
   const Registry registry(lake);
   std::size_t count = 0;
   for (const auto& [id, lists] : PulledProject::ReadStates(lake)) {

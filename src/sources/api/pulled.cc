@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "lake/reader.h"
-#include "sources/export/record_reader.h"
 #include "sources/publish.h"
+#include "sources/records/record_reader.h"
 #include "store/lease.h"
 
 namespace weft {
@@ -85,16 +85,14 @@ std::map<Id, Id> PulledProject::ReadMergeRequests(const Database& lake) {
   return ids;
 }
 
-std::uint64_t PulledProject::Store(const RemoteProject& project, const std::string& url, const ApiRecords* surroundings,
+std::uint64_t PulledProject::Store(const RemoteProject& project, const std::string& url, const ApiRecords& surroundings,
                                    const std::vector<FetchedItem>& items, bool renames_confirmed) {
   const Lease lease(lake_);
   const ApiRecords itself = Describe(project);
-  std::vector<const ApiRecords*> all = {&itself};
-  if (surroundings != nullptr) all.push_back(surroundings);
+  std::vector<const ApiRecords*> all = {&itself, &surroundings};
   for (const auto& [item, fetched] : items) all.push_back(&fetched);
   ProjectLoad load = Read(lake_, project, all);
   Registry registry(lake_);
-  const bool moved = registry.PathOf(project.id) != project.path;
   registry.AdmitUrl(url, renames_confirmed);
   registry.Admit(load, renames_confirmed);
 
@@ -117,9 +115,9 @@ std::uint64_t PulledProject::Store(const RemoteProject& project, const std::stri
     if (!ids.empty()) record.Replace(kItems, {"project_id = {} AND id IN {}", {project_, Sql::Set(ToIds(ids))}});
   };
   note_items(false);
-  std::uint64_t written = moved || surroundings != nullptr ? registry.Publish() : 0;
+  std::uint64_t written = registry.Publish();
   written += PublishPart(lake_, load, [&](const std::string& table) -> Sql {
-    if (IsSurrounding(table)) return surroundings == nullptr || surroundings->unread.contains(table) ? "" : "true";
+    if (IsSurrounding(table)) return surroundings.unread.contains(table) ? "" : "true";
     std::vector<Id> owners;
     for (const auto& [item, fetched] : items) {
       if (!fetched.unread.contains(table)) owners.push_back(item.id);

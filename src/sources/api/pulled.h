@@ -29,8 +29,8 @@ class PulledProject {
   PulledProject(Database lake, Id project) : lake_(std::move(lake)), project_(project) {}
 
   [[nodiscard]] std::map<Id, PulledItem> ReadItems() const;
-  // Stores the project, its surroundings if they were fetched, and those items. Returns the number of versions written.
-  std::uint64_t Store(const RemoteProject& project, const std::string& url, const ApiRecords* surroundings,
+  // Stores the project, its surroundings and those items. Returns the number of versions written.
+  std::uint64_t Store(const RemoteProject& project, const std::string& url, const ApiRecords& surroundings,
                       const std::vector<FetchedItem>& items, bool renames_confirmed);
   // Removes the rows that hang on no pulled item, which another source left.
   std::uint64_t Sweep(const RemoteProject& project);

@@ -23,15 +23,10 @@ Value Pick(const Value& from, Names keys) {
   return picked;
 }
 
-// GitLab before 13.x prints no iid here.
-Id PipelineId(Id project, const Value& pipeline) {
-  return ChildId(project, "pipeline", NumberOf(At(pipeline, "iid").is_null() ? At(pipeline, "id") : pipeline["iid"]));
-}
+// GitLab before 13.x prints no iid for a pipeline.
+std::int64_t IidOf(const Value& entry) { return NumberOf(At(entry, At(entry, "iid").is_null() ? "id" : "iid")); }
 
-// As RecordReader names a job.
-Id JobId(Id pipeline, const Value& job) {
-  return ChildId(pipeline, "job", fmt::format("{} {}", TimeOf(At(job, "created_at")), TextOf(At(job, "name"))));
-}
+Id PipelineId(Id project, const Value& pipeline) { return ChildId(project, "pipeline", IidOf(pipeline)); }
 
 class Fetcher {
  public:
@@ -54,13 +49,7 @@ class Fetcher {
       fetched.problems.insert(
           fmt::format("GitLab answered {} for {}", denied.status, name.empty() ? "a pipeline" : name));
     } catch (const Error& error) {
-      // One broken item must not hold up the whole pull, as a server that is down does.
-      try {
-        gitlab_.Get("/projects/" + std::to_string(project_.id));
-      } catch (const Denied&) {
-        throw Error(error.problem());
-      }
-      fetched.failure = error.problem().what;
+      fetched.failure = FailureOfPart(gitlab_, project_, error);
     }
     fetched.unread.insert(tables.begin(), tables.end());
     fetched.complete = false;
@@ -137,7 +126,8 @@ class Fetcher {
     const Value& pipeline = whole.front();
     Value record = Pick(pipeline, {"ref", "sha", "before_sha", "status", "source", "tag", "yaml_errors", "duration",
                                    "created_at", "updated_at", "committed_at", "started_at", "finished_at"});
-    record["iid"] = At(entry, "iid").is_null() ? At(entry, "id") : entry["iid"];
+    record["iid"] = IidOf(entry);
+    if (IsForUpstream(pipeline)) record["merge_request"] = {{"target_project_id", 0}};
     record["user_id"] = User(At(pipeline, "user"));
     Entries jobs = Children("jobs", tables, "include_retried=true");
     for (Value& bridge : Children("bridges", tables)) (jobs.emplace_back(std::move(bridge)))["is_bridge"] = true;
@@ -169,7 +159,9 @@ class Fetcher {
     Value record = Pick(entry, {"iid", "ref", "sha", "status", "created_at", "updated_at", "finished_at"});
     record.update({{"user_id", User(At(entry, "user"))}, {"environment", At(entry, "environment", "name")}});
     const Value& job = At(entry, "deployable");
-    if (job.is_object()) record["job"] = JobId(PipelineId(project_.id, At(job, "pipeline")), job);
+    if (job.is_object())
+      record["job"] =
+          JobId(PipelineId(project_.id, At(job, "pipeline")), TimeOf(At(job, "created_at")), TextOf(At(job, "name")));
     const bool ended = record["status"] == "success" || record["status"] == "failed" || record["status"] == "canceled";
     if (ended && record["finished_at"].is_null())
       record["finished_at"] = At(job, "finished_at").is_null() ? record["updated_at"] : job["finished_at"];
@@ -179,6 +171,18 @@ class Fetcher {
   }
 
  private:
+  // The number in a fork's refs/merge-requests/N/head can be that of a request in the project that it came from.
+  bool IsForUpstream(const Value& pipeline) try {
+    const std::string ref = TextOf(At(pipeline, "ref"));
+    if (!At(project_.entry, "forked_from_project").is_object() || !ref.starts_with("refs/merge-requests/"))
+      return false;
+    const std::int64_t number = ParseInteger(Split(ref, '/')[2]).value_or(0);
+    const Entries own = gitlab_.List(project_.Below(fmt::format("merge_requests/{}/pipelines", number)));
+    return std::ranges::none_of(own, [&](const Value& one) { return At(one, "id") == At(pipeline, "id"); });
+  } catch (const Denied&) {
+    return true;
+  }
+
   Value People(const Value& users) {
     Value links = Value::array();
     for (const Value& user : users) links.push_back({{"user_id", User(user)}});
@@ -285,8 +289,16 @@ void FindLabelGroups(GitLab& gitlab, RemoteProject& project, const Entries& labe
 
 }  // namespace
 
-Id IdOfEntry(Id project, const ItemList& list, const Value& entry) {
-  return ChildId(project, list.kind, NumberOf(At(entry, At(entry, "iid").is_null() ? "id" : "iid")));
+Id IdOfEntry(Id project, const ItemList& list, const Value& entry) { return ChildId(project, list.kind, IidOf(entry)); }
+
+std::string FailureOfPart(GitLab& gitlab, const RemoteProject& project, const Error& error) {
+  const Problem& problem = error.problem();
+  try {
+    gitlab.Get("/projects/" + std::to_string(project.id));
+  } catch (const Denied&) {
+    throw Error(problem);
+  }
+  return problem.what + (problem.cause.empty() ? "" : ": " + problem.cause);
 }
 
 ApiRecords Describe(const RemoteProject& project) {
@@ -304,15 +316,24 @@ ApiRecords FetchSurroundings(GitLab& gitlab, RemoteProject& project) {
     record["user_id"] = fetcher.User(member);
     fetcher.Add("project_members", record);
   }
-  const Entries labels = fetcher.Children("labels", {"siphon_labels"});
-  FindLabelGroups(gitlab, project, labels);
+  Entries labels = fetcher.Children("labels", {"siphon_labels"});
+  try {
+    FindLabelGroups(gitlab, project, labels);
+  } catch (const Error& error) {
+    fetcher.fetched.failure = FailureOfPart(gitlab, project, error);
+    fetcher.fetched.unread.insert("siphon_labels");
+    labels.clear();
+  }
   for (const Value& label : labels) {
     const Value record = fetcher.Label(label);
     record.contains("group_id") ? static_cast<void>(fetcher.fetched.records.emplace_back("labels", record))
                                 : fetcher.Add("labels", record);
   }
-  for (const Value& milestone : fetcher.Children("milestones", {"siphon_milestones"}))
-    fetcher.Add("milestones", milestone);
+  for (const Value& milestone : fetcher.Children("milestones", {"siphon_milestones"}, "include_ancestors=true")) {
+    At(milestone, "group_id").is_null()
+        ? fetcher.Add("milestones", milestone)
+        : static_cast<void>(fetcher.fetched.records.emplace_back("milestones", milestone));
+  }
   const bool deploys = At(project.entry, "environments_access_level") != "disabled";
   for (const Value& environment : deploys ? fetcher.Children("environments", {"siphon_environments"}) : Entries())
     fetcher.Add("environments", environment);

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/error.h"
 #include "base/ids.h"
 #include "sources/api/gitlab.h"
 
@@ -53,6 +54,9 @@ struct RemoteProject {
 
 // The lake's id of an entry of that list.
 Id IdOfEntry(Id project, const ItemList& list, const GitLab::Value& entry);
+
+// What to report of a request that failed, so that it holds up nothing else. Throws if the project fails too.
+std::string FailureOfPart(GitLab& gitlab, const RemoteProject& project, const Error& error);
 
 // The project itself; and with it members, labels, milestones and environments.
 ApiRecords Describe(const RemoteProject& project);

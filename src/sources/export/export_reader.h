@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "sources/export/record_reader.h"
+#include "sources/records/record_reader.h"
 
 namespace weft {
 

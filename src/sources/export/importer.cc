@@ -125,7 +125,7 @@ void CountRemovals(const Database& lake, Micros since, ImportReport& report) {
 }  // namespace
 
 ImportReport Import(const Database& lake, const Database& graph, const ImportOptions& options) {
-  const Lease lease(lake);
+  const Lease turn(lake, kPullLease), lease(lake);
   Registry registry(lake);
   registry.RequireOwnGraph(graph);
   Staging::DropLeftovers(lake);

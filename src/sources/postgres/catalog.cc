@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "lake/change_writer.h"
 
 namespace weft {
 namespace {
@@ -64,18 +63,19 @@ std::map<std::string, Found> ReadTables(Postgres& postgres, const std::vector<co
 
 // Publishing a table without its whole replica identity would make GitLab's own updates of it fail.
 void Describe(SourceTable& table, const Found& found) {
-  const std::vector<std::string> key = ChangeWriter::KeyColumns(*table.lake);
+  const std::vector<std::string> key = table.lake->identity();
   if (!std::ranges::all_of(key, [&](const std::string& column) { return found.key.contains(column); })) {
-    table.problem = "skipped: its primary key lacks " + Join(key);
+    table.problem = fmt::format("{}its primary key lacks {}", kSkipped, Join(key));
     return;
   }
   if (!found.plain_identity) {
     table.problem =
-        fmt::format("skipped: run ALTER TABLE {} REPLICA IDENTITY DEFAULT, on its partitions too", table.name);
+        fmt::format("{}run ALTER TABLE {} REPLICA IDENTITY DEFAULT, on its partitions too", kSkipped, table.name);
     return;
   }
   if (found.locked) {
-    table.problem = "skipped: GitLab has locked it here, so it is in another database; give --ci and --sec";
+    table.problem =
+        fmt::format("{}GitLab has locked it here, so it is in another database; give --ci and --sec", kSkipped);
     return;
   }
   std::vector<std::string> absent;
@@ -121,37 +121,6 @@ std::string DatabaseOf(const LakeTable& table) {
   return has("_ci_") ? "ci" : has("_vulnerabilit") || has("_security_") || has("_sbom_") ? "sec" : "main";
 }
 
-void RequireReplicable(Postgres& postgres) {
-  const std::vector<std::string> facts =
-      postgres
-          .Run(
-              "SELECT current_setting('server_version_num')::int >= 150000, current_setting('wal_level'), "
-              "rolreplication OR rolsuper, pg_is_in_recovery() FROM pg_roles WHERE rolname = current_user")
-          .at(0);
-  if (facts[0] != "t")
-    throw Error({.what = "PostgreSQL is older than version 15",
-                 .cause = "it could not keep secret columns out of the stream",
-                 .fix = "upgrade it, or use `weft pull`"});
-  if (facts[3] == "t") throw Error({.what = "that PostgreSQL is a standby", .fix = "give the primary's address"});
-  if (facts[1] != "logical")
-    throw Error({.what = "PostgreSQL's wal_level is " + facts[1],
-                 .fix = "run ALTER SYSTEM SET wal_level = logical, and restart PostgreSQL"});
-  if (facts[2] != "t")
-    throw Error({.what = "the PostgreSQL user may not replicate",
-                 .fix = "as a superuser, run ALTER ROLE " + PgName(postgres.user()) + " REPLICATION"});
-}
-
-void RequireGitLab(Postgres& postgres, const std::string& database) {
-  const char* table = database == "ci"    ? "siphon_p_ci_pipelines"
-                      : database == "sec" ? "siphon_vulnerabilities"
-                                          : "siphon_namespaces";
-  const SourceTable found = ReadCatalog(postgres, {&GetLakeTable(table)}).front();
-  if (!found.columns.empty()) return;
-  throw Error({.what = fmt::format("the database given is not GitLab's {} one", database),
-               .cause = found.name + " is " + found.problem,
-               .fix = "name GitLab's database, which is usually gitlabhq_production"});
-}
-
 std::string SourceOf(Postgres& postgres) {
   return postgres.Text("SELECT system_identifier || '/' || current_database() FROM pg_control_system()");
 }
@@ -164,7 +133,7 @@ std::vector<SourceTable> ReadCatalog(Postgres& postgres, const std::vector<const
     const auto name = std::ranges::find_if(names, [&](const std::string& one) { return found.contains(one); });
     SourceTable& table = all.emplace_back(SourceTable{.lake = lake,
                                                       .name = name == names.end() ? names.back() : *name,
-                                                      .problem = name == names.end() ? "absent" : ""});
+                                                      .problem = name == names.end() ? kAbsent : ""});
     if (name != names.end()) Describe(table, found.at(*name));
   }
   return all;

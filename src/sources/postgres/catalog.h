@@ -8,6 +8,10 @@ namespace weft {
 
 constexpr const char* kPublication = "weft";
 
+// A table's problem is the first of these, or starts with the second, or says which columns it lacks.
+constexpr const char* kAbsent = "absent";
+constexpr const char* kSkipped = "skipped: ";
+
 struct SourceTable {
   const LakeTable* lake = nullptr;
   std::string name;
@@ -26,11 +30,6 @@ std::vector<const LakeTable*> ReplicatedTables();
 // "main", "ci" or "sec".
 std::string DatabaseOf(const LakeTable& table);
 
-// Throws, with the fix, unless this server and user can replicate.
-void RequireReplicable(Postgres& postgres);
-
-// Throws unless it has tables of the database that it is given as.
-void RequireGitLab(Postgres& postgres, const std::string& database);
 // Differs between any two databases.
 std::string SourceOf(Postgres& postgres);
 

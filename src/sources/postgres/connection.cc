@@ -33,8 +33,9 @@ Postgres::Postgres(const std::string& url, bool replicates)
   // libpq's own message would quote the address, password and all.
   PQconninfoOption* parsed = PQconninfoParse(url.c_str(), nullptr);
   const std::size_t start = url.find("://"), at = url.rfind('@');
+  const auto is_option = [&](const char* key) { return url.find(key) != std::string::npos; };
   const bool stray = start != std::string::npos && at != std::string::npos &&
-                     url.find_first_of("@/?", start + 3) < at && url.find("password=") == std::string::npos;
+                     url.find_first_of("@/?", start + 3) < at && !is_option("password=") && !is_option("user=");
   const bool valid = parsed != nullptr && !stray;
   PQconninfoFree(parsed);
   if (!valid) {
@@ -53,10 +54,13 @@ Postgres::Postgres(const std::string& url, bool replicates)
 void Postgres::Fail(const std::string& code, const std::string& message) const {
   Problem problem{.what = "PostgreSQL reported an error",
                   .cause = std::string(Trim(message)),
-                  .fix = "check the address, the password and that it is running",
+                  // Class 08 is that of connections.
+                  .fix = code.empty() || code.starts_with("08")
+                             ? "check the address, the password and that it is running"
+                             : "correct what the cause names, then run the command again",
                   .may_pass = true};
   const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
-  if (code == "42501") problem.fix = "GRANT SELECT ON ALL TABLES IN SCHEMA public TO " + PgName(user());
+  if (code == "42501") problem.fix = "give that right to " + PgName(user());
   if (code == "53400")
     problem.fix = "raise max_replication_slots: weft needs one for each database, and one more while it copies";
   if (says("max_wal_senders")) problem.fix = "raise max_wal_senders to 4 or more, and restart PostgreSQL";

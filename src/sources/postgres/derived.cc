@@ -108,7 +108,24 @@ void Derived::UpdatePlaces() {
            "path AS traversal_path FROM {} "
            "WHERE -key IN (SELECT id FROM {} WHERE parent_id IS NULL AND {})",
            {places, lake.Live("siphon_namespaces"),
-            groups_.empty() ? "true" : Sql("lower(path) IN {}", {Sql::Set(groups_)})}});
+            groups_.empty() ? "true" : Sql("id IN (SELECT id FROM {})", {Named(lake)})}});
+}
+
+// (id, name). A group that was renamed keeps its former name as a redirect, until another takes it.
+Sql Derived::Named(LakeReader& lake) const {
+  return {
+      "(SELECT * FROM (SELECT id, lower(path) AS name FROM {} WHERE parent_id IS NULL UNION ALL "
+      "SELECT source_id, lower(path) FROM {} WHERE source_type = 'Namespace') WHERE name IN {})",
+      {lake.Live("siphon_namespaces"), lake.Live("siphon_redirect_routes"), Sql::Set(groups_)}};
+}
+
+std::vector<std::string> Derived::UnknownGroups() const {
+  std::vector<std::string> unknown = groups_;
+  if (unknown.empty()) return unknown;
+  LakeReader lake(lake_);
+  lake_.store.ForEachRow({"SELECT name FROM {}", {Named(lake)}},
+                         [&](const Row& row) { std::erase(unknown, row.Text(0)); });
+  return unknown;
 }
 
 void Derived::UpdateCommits(LakeReader& lake, Micros since) {

@@ -21,8 +21,11 @@ class Derived {
   // Follows what reached the lake since the last time that the ledger was saved after this.
   void Update();
   void UpdatePlaces();
+  // Those of `groups` that name nothing.
+  [[nodiscard]] std::vector<std::string> UnknownGroups() const;
 
  private:
+  [[nodiscard]] Sql Named(LakeReader& lake) const;
   void Restamp(LakeReader& lake, const Sql& places, const std::vector<std::string>& former_paths);
   void UpdateCommits(LakeReader& lake, Micros since);
 

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "base/uuid.h"
+#include "sources/postgres/preflight.h"
 #include "store/lease.h"
 
 namespace weft {
@@ -73,26 +74,30 @@ Follower::Follower(std::string name, std::string url, std::vector<const LakeTabl
       derived_(derived),
       control_(url_, false) {}
 
+void Follower::RequireUsableSlot() {
+  const LedgerEntry& entry = ledger_[name_];
+  const std::string source = SourceOf(control_);
+  const std::string confirmed = OfSlot(control_, "confirmed_flush_lsn", entry.slot);
+  const std::string cause = entry.source != source ? "the lake was filled from another database"
+                            : confirmed.empty()    ? "its slot " + entry.slot + " is gone, as after a failover"
+                            : OfSlot(control_, "wal_status", entry.slot) == "lost"
+                                ? "PostgreSQL has removed log that its slot needed; see max_slot_wal_keep_size"
+                            : ParsePosition(confirmed) > entry.position
+                                ? "its slot is further on than the lake, as after restoring a backup"
+                                : "";
+  if (cause.empty()) return;
+  throw Error({.what = fmt::format("cannot go on replicating the {} database", name_),
+               .cause = cause,
+               .state = "the lake is as it was",
+               .fix = "check the address, then repeat with --resync, which copies everything again",
+               .kind = ErrorKind::kRefused});
+}
+
 // Its name is saved before it is made, so that no crash leaves a slot that nothing knows.
-void Follower::EnsureSlot(bool resync) {
+void Follower::MakeSlot() {
   LedgerEntry& entry = ledger_[name_];
   const std::string source = SourceOf(control_);
   const std::string confirmed = OfSlot(control_, "confirmed_flush_lsn", entry.slot);
-  if (!resync && entry.position != 0) {
-    const std::string cause = entry.source != source ? "the lake was filled from another database"
-                              : confirmed.empty()    ? "its slot " + entry.slot + " is gone, as after a failover"
-                              : OfSlot(control_, "wal_status", entry.slot) == "lost"
-                                  ? "PostgreSQL has removed log that its slot needed; see max_slot_wal_keep_size"
-                              : ParsePosition(confirmed) > entry.position
-                                  ? "its slot is further on than the lake, as after restoring a backup"
-                                  : "";
-    if (cause.empty()) return;
-    throw Error({.what = fmt::format("cannot go on replicating the {} database", name_),
-                 .cause = cause,
-                 .state = "the lake is as it was",
-                 .fix = "check the address, then repeat with --resync, which copies everything again",
-                 .kind = ErrorKind::kRefused});
-  }
   if (!confirmed.empty()) DropSlot(control_, entry.slot);
   if (confirmed.empty() && entry.position != 0 && entry.source != source) {
     Log(fmt::format("warning: if the former server still runs, run SELECT pg_drop_replication_slot('{}') there",
@@ -134,13 +139,12 @@ std::uint64_t Follower::Copy(Postgres& snapshot, Target& target, bool had_rows, 
 // where on it applies.
 std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
   std::vector<SourceTable> tables = ReadCatalog(control_, tables_);
+  // A publication holds up GitLab's migrations and a slot its log, so whatever can refuse comes first.
+  const bool needs_slot = resync || ledger_[name_].position == 0;
+  if (!needs_slot) RequireUsableSlot();
+  RequireReadable(control_, tables);
   if (UpdatePublication(control_, tables)) tables = ReadCatalog(control_, tables_);
-  // A missing privilege must show before there is a slot to hold the log.
-  for (const SourceTable& table : tables) {
-    if (!table.columns.empty() && (resync || ledger_[table.lake->name].source != table.signature))
-      control_.Run(fmt::format("SELECT {} FROM public.{} LIMIT 0", table.ColumnList(), table.name));
-  }
-  EnsureSlot(resync);
+  if (needs_slot) MakeSlot();
   const std::string slot = ledger_[name_].slot;
   std::optional<Postgres> snapshot;
   std::uint64_t rows = 0, snapshot_at = 0;
@@ -177,7 +181,8 @@ std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
 bool Follower::SchemaChanged() {
   const std::vector<SourceTable> now = ReadCatalog(control_, tables_);
   return !std::ranges::equal(now, targets_, [](const SourceTable& table, const Target& target) {
-    return table.signature == target.source.signature;
+    // Swapping a column with its wider twin keeps the names, and leaves the old one published.
+    return table.signature == target.source.signature && table.published == target.source.published;
   });
 }
 
@@ -210,7 +215,7 @@ void Follower::Change(Target& target) {
 // On a replay the lake can have other rows under both keys of a row that changed its key. So what the message leaves
 // out is read from PostgreSQL, where any later change to it is still to come in the stream.
 void Follower::FetchUnchanged(const Target& target, const ChangeWriter::Key& key, std::deque<std::string>& texts) {
-  const std::vector<std::string> keys = ChangeWriter::KeyColumns(*target.source.lake);
+  const std::vector<std::string> keys = target.source.lake->identity();
   for (std::size_t i = 0; i < message_.after.size(); ++i) {
     const std::string& column = target.columns[i].name;
     if (message_.after[i].kind != 'u' || std::ranges::count(target.source.columns, column) == 0) continue;

@@ -56,7 +56,8 @@ class Follower {
     TextRow& Fill(const std::vector<PgValue>& values);
   };
 
-  void EnsureSlot(bool resync);
+  void RequireUsableSlot();
+  void MakeSlot();
   std::uint64_t Copy(Postgres& snapshot, Target& target, bool had_rows, const std::stop_token& stop);
   void Apply();
   void Change(Target& target);

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "sources/addresses.h"
 #include "sources/postgres/follower.h"
+#include "sources/postgres/preflight.h"
 #include "sources/publish.h"
 #include "store/lease.h"
 
@@ -47,7 +48,7 @@ Followers Connect(const Database& lake, const ReplicateOptions& options, Ledger&
 
 // Other sources make ids of their own, so nothing of theirs can stay.
 void TakeOver(const Database& lake, const Database& graph, const ReplicateOptions& options) {
-  const Lease lease(lake);
+  const Lease turn(lake, kPullLease), lease(lake);
   std::string url = options.gitlab_url.empty() ? "" : InstanceUrl(options.gitlab_url);
   if (Ledger(lake).entries().empty()) {
     const Registry registry(lake);
@@ -80,6 +81,9 @@ class Replicator {
   bool Run(bool resync, ReplicateReport& report) {
     for (const auto& follower : followers_) report.copied += follower->Prepare(resync, options_.stop);
     derived_.Update();
+    for (const std::string& name : derived_.UnknownGroups())
+      Log("warning: GitLab has no top-level group " + name +
+          "; check --groups, since a group that it leaves out is disabled");
     for (const auto& follower : followers_) follower->StartStream();
     bool reshaped = false;
     Clock::time_point saved = Clock::now(), kept = saved;
@@ -189,10 +193,13 @@ ReplicationStatus ReadReplicationStatus(const Database& lake, const std::map<std
   ReplicationStatus status;
   const Ledger ledger(lake);
   for (const auto& [name, entry] : ledger.entries()) {
-    if (entry.problem.ends_with(": absent")) {
-      status.absent_tables.push_back(entry.problem.substr(0, entry.problem.find(':')));
+    // It is stored as "table: problem".
+    const std::string table = entry.problem.substr(0, entry.problem.find(':'));
+    if (entry.problem == table + ": " + kAbsent) {
+      status.absent_tables.push_back(table);
     } else if (!entry.problem.empty()) {
       status.problems.push_back(entry.problem);
+      if (entry.problem.starts_with(table + ": " + kSkipped)) status.skips.push_back(entry.problem);
     }
     if (std::ranges::count(kDatabases, name) == 0 || entry.slot.empty()) continue;
     SlotStatus& slot =

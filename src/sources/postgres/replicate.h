@@ -38,6 +38,7 @@ struct SlotStatus {
 struct ReplicationStatus {
   std::vector<SlotStatus> slots;
   std::vector<std::string> absent_tables, problems;
+  std::vector<std::string> skips;  // Those of the problems that leave a table out.
 };
 
 // A database with no URL is as it was when last replicated.

@@ -1,6 +1,6 @@
 // RecordReader's part for environments and deployments, which only the API gives.
 
-#include "sources/export/record_reader.h"
+#include "sources/records/record_reader.h"
 
 namespace weft {
 

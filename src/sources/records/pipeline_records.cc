@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "sources/export/record_reader.h"
+#include "sources/records/record_reader.h"
 
 namespace weft {
 namespace {
@@ -31,6 +31,8 @@ void RecordReader::ReadPipeline(const JsonObject& pipeline) {
   const auto text = [&](std::string_view key) { return Cell(key, pipeline.Text(key)); };
   const auto time = [&](std::string_view key) { return Cell(key, pipeline.Time(key)); };
   const std::optional<std::int64_t> request = MergeRequestIidOf(pipeline);
+  // A fork's pipeline can be for a request in another project; 0 where it is not known which.
+  const Id target = pipeline.Object("merge_request").Int("target_project_id").value_or(project);
   rows().Add("siphon_p_ci_pipelines",
              {{"id", id},
               {"iid", iid},
@@ -38,7 +40,8 @@ void RecordReader::ReadPipeline(const JsonObject& pipeline) {
               {"duration", pipeline.Int("duration")},
               {"tag", pipeline.Flag("tag")},
               {"protected", pipeline.Flag("protected")},
-              {"merge_request_id", request ? std::optional(ChildId(project, "merge request", *request)) : std::nullopt},
+              {"merge_request_id",
+               request && target != 0 ? std::optional(ChildId(target, "merge request", *request)) : std::nullopt},
               text("ref"),
               text("sha"),
               text("before_sha"),
@@ -74,8 +77,7 @@ void RecordReader::ReadJobs(const JsonObject& holder, Id pipeline, std::optional
       const auto text = [&](std::string_view key) { return Cell(key, job.Text(key)); };
       const auto time = [&](std::string_view key) { return Cell(key, job.Time(key)); };
       const auto flag = [&](std::string_view key) { return Cell(key, job.Flag(key)); };
-      const std::string name = fmt::format("{} {}", job.Time("created_at").value_or(0), job.Text("name").value_or(""));
-      const Id id = Unrepeated(ChildId(pipeline, "job", name));
+      const Id id = Unrepeated(JobId(pipeline, job.Time("created_at").value_or(0), job.Text("name").value_or("")));
       if (const JsonObject started = job.Object("weft_started")) {
         rows().Add("siphon_ci_sources_pipelines", {{"id", id},
                                                    {"project_id", started.Int("project")},

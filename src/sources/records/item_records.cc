@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "notes/reference.h"
 #include "sources/closings.h"
-#include "sources/export/record_reader.h"
+#include "sources/records/record_reader.h"
 
 namespace weft {
 namespace {

@@ -1,4 +1,4 @@
-#include "sources/export/record_reader.h"
+#include "sources/records/record_reader.h"
 
 #include <fmt/core.h>
 
