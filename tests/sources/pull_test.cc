@@ -159,6 +159,8 @@ TEST_F(PullTest, AForksPipelineIsTiedOnlyToARequestOfItsOwn) {
   Json& pipeline = model_.things["pipelines"].begin()->second;
   pipeline["ref"] = "refs/merge-requests/1/head";
   for (const bool own : {false, true}) {
+    pipeline["status"] = own ? "success" : "running";
+    options_.full = true;
     api_.hook = [&](const std::string& path, const HttpRequest& /*request*/) -> Answer {
       const Json fork = {{"id", 11},
                          {"path_with_namespace", "shop/api"},
