@@ -8,11 +8,12 @@
 -- note: $match_rate
 -- chart: month, name, merge_requests
 SELECT formatDateTime(at, '%Y-%m', 'UTC') AS month, any(actors.person_name) AS name,
-       arrayStringConcat(arraySort(groupUniqArray(actors.account)), ', ') AS accounts,
+       arrayStringConcat(arraySort(mapKeys(maxMap(map(actors.account, 0)))), ', ') AS accounts,
        countIf(deed = 'opened') AS merge_requests, countIf(deed = 'merged') AS merged,
        round(quantileExactInclusive(0.5)(deeds.cycle_hours), 1) AS cycle_hours,
        countIf(deed = 'merged' AND mergers.person = actors.person) AS self_merges,
-       uniqExactIf(item_id, deed = 'reviewed') AS reviews, uniqExactIf(item_id, deed = 'closed') AS closed_issues
+       arrayUniq(groupArrayIf(item_id, deed = 'reviewed')) AS reviews,
+       arrayUniq(groupArrayIf(item_id, deed = 'closed')) AS closed_issues
 FROM $contributions AS deeds
 JOIN $actors AS actors ON actors.user_id = actor_id
 LEFT JOIN $actors AS mergers ON mergers.user_id = merger_id

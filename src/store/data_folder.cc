@@ -1,6 +1,7 @@
 #include "store/data_folder.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,6 +21,8 @@ constexpr const char* kLockFile = "/weft.lock";
 constexpr const char* kEngineConfig = R"(<clickhouse>
   <!-- Where there is no cgroup to read, the engine would print a stack trace. -->
   <memory_worker_use_cgroup>0</memory_worker_use_cgroup>
+  <!-- It would keep a fifth of the machine's memory after freeing it. -->
+  <memory_worker_purge_dirty_pages_threshold_ratio>{:.6f}</memory_worker_purge_dirty_pages_threshold_ratio>
   <merge_tree>
     <!-- Rows reach the disk before the checkpoint that covers them, and a merged part before its sources go. -->
     <fsync_after_insert>1</fsync_after_insert>
@@ -30,6 +33,12 @@ constexpr const char* kEngineConfig = R"(<clickhouse>
   </merge_tree>
 </clickhouse>
 )";
+
+std::string EngineConfig() {
+  constexpr double kMostKept = 96 << 20;
+  const double machine = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  return fmt::format(kEngineConfig, kMostKept / machine);
+}
 
 [[noreturn]] void CannotOpen(const std::string& path, const std::error_code& error) {
   throw Error({.what = "cannot open the store at " + path,
@@ -65,7 +74,7 @@ bool DataFolder::TryLock() const {
   // The folder itself may be one that the user made.
   mkdir(engine_path().c_str(), S_IRWXU);
   // Without a file of its own, the engine would load any config.xml in the working directory.
-  if (!(std::ofstream(engine_config()) << kEngineConfig << std::flush))
+  if (!(std::ofstream(engine_config()) << EngineConfig() << std::flush))
     CannotOpen(path_, {errno, std::generic_category()});
   return true;
 }

@@ -36,7 +36,7 @@ std::string_view BytesOf(const Handle& result) {
 
 // It shares a laptop, so it goes to disk long before a server would.
 EngineSettings MemorySettings() {
-  const std::string most = std::to_string(256 << 20);
+  const std::string most = std::to_string(192 << 20);
   return {{"max_bytes_before_external_group_by", most},
           {"max_bytes_before_external_sort", most},
           {"max_bytes_before_external_join", most}};
