@@ -108,11 +108,11 @@ class Seeding {
                  SELECT person, source, source_id, 'id' AS value_type, account AS given, why, greatest(max(at), not_before) AS at FROM inputs
                  WHERE not_before != 0 GROUP BY person, source, source_id, account, why, not_before
                  UNION ALL
-                 SELECT DISTINCT person, source, source_id, value_type, given, why, at FROM inputs
+                 SELECT person, source, source_id, value_type, given, why, at FROM inputs
                  LEFT JOIN (SELECT person_id AS person, insight_source_type AS source, insight_source_id AS source_id, value_type,
                                    ifNull(value_effective, '') AS given, max(toUnixTimestamp64Micro(created_at)) AS logged
                             FROM {2} WHERE insight_tenant_id = {3} GROUP BY ALL) AS log USING (person, source, source_id, value_type, given)
-                 WHERE operation_type = 'UPSERT' AND value_type NOT IN ('id', 'account_kind') AND given != '' AND person != {4} AND logged < at
+                 WHERE operation_type = 'UPSERT' AND value_type NOT IN ('id', 'account_kind') AND given != '' AND person != {4} AND logged < at GROUP BY ALL
                ) ORDER BY person, source, source_id, value_type, at, given)",
             {identity_.database.Table(kInputs), assigned_.Rows(), identity_.database.Table(copy_), UuidSql(tenant_),
              UuidSql(excluded_person)}};

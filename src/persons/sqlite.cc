@@ -70,7 +70,10 @@ class Sqlite : public LogConnection {
     database_.reset(opened);
     if (status != SQLITE_OK) Fail(opened);
     sqlite3_busy_timeout(opened, kBusyMilliseconds);
-    if (sqlite3_exec(opened, "PRAGMA secure_delete = ON", nullptr, nullptr, nullptr) != SQLITE_OK) Fail(opened);
+    // With the default 2 MiB of cache, a large seed spends its time rereading the indexes.
+    if (sqlite3_exec(opened, "PRAGMA secure_delete = ON; PRAGMA cache_size = -65536", nullptr, nullptr, nullptr) !=
+        SQLITE_OK)
+      Fail(opened);
   }
 
   ~Sqlite() override {

@@ -35,7 +35,7 @@ constexpr const char* kEngineConfig = R"(<clickhouse>
 )";
 
 std::string EngineConfig() {
-  constexpr double kMostKept = 96 << 20;
+  constexpr double kMostKept = 64 << 20;
   const double machine = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   return fmt::format(kEngineConfig, kMostKept / machine);
 }
