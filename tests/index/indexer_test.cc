@@ -405,6 +405,22 @@ TEST_P(IndexerTest, AWitnessThatSplitsAFamilyReachesTheEdgesOfUnchangedOwners) {
   ExpectRebuildEqual();
 }
 
+TEST_P(IndexerTest, MetadataThatIsMergedAwayStillLeadsToItsNote) {
+  const TempDatabase lake(store_);
+  World world(lake, 0, World::Layout::kByKey);
+  for (const char* name : {"shop/api#1", "shop/api!1"}) world.Set(name);
+  world.Note({{"id", 5}, {"on", "shop/api#1"}, {"action", "label"}, {"body", "mentioned in merge request !1"}});
+  const auto mentions = [&] {
+    world.Flush();
+    store_.Execute({"OPTIMIZE TABLE {} FINAL", {lake.Table("siphon_system_note_metadata")}});
+    Index(lake, graph_, {.overlap = 0});
+    return Query(graph_, "SELECT count() FROM gl_edge WHERE relationship_kind = 'MENTIONS'").at(0);
+  };
+  EXPECT_EQ(mentions(), "0");
+  world.Erase("siphon_system_note_metadata", 5);
+  EXPECT_EQ(mentions(), "1");
+}
+
 TEST_P(IndexerTest, EdgesGoWithATableThatVanishesAndReturnWithIt) {
   const auto mentions = [&] {
     Pass();

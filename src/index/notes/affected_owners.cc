@@ -28,8 +28,8 @@ class Finder {
         stored_(stored),
         changes_(changes) {}
 
-  NodeSets Find() {
-    if (options_.enabled) FollowNotes();
+  NodeSets Find(const Ids& described) {
+    if (options_.enabled) FollowNotes(described);
     FollowSideRows();
     FollowNodes();
     FollowPaths();
@@ -41,8 +41,7 @@ class Finder {
  private:
   // The notes whose row or action changed, but for those that are new to the graph and have nothing to say. What an
   // older one said before is unknown, since the lake merges versions away.
-  Ids NotesThatMatter() {
-    const Ids described = changes_.Values(kNoteMetadata, "note_id");
+  Ids NotesThatMatter(const Ids& described) {
     Ids older = Union(described, changes_.ArrivedIds(kNotes));
     if (older.empty()) return older;
     older.erase(std::ranges::upper_bound(older, WriteMarks(pass_).HighestNote()), older.end());
@@ -55,12 +54,12 @@ class Finder {
     return Union(older, newer);
   }
 
-  void FollowNotes() {
+  void FollowNotes(const Ids& described) {
     const auto add_owners = [&](const Sql& rows, const Ids& notes) {
       if (!notes.empty())
         Merge(owners_, OwnersOfNotes(pass_, {"(SELECT * FROM {} WHERE {})", {rows, Sql::In("id", notes)}}));
     };
-    const Ids notes = NotesThatMatter();
+    const Ids notes = NotesThatMatter(described);
     if (notes.empty()) return;
     if (changes_.Touches(kNotes)) add_owners(changes_.Arrived(kNotes), notes);
     // A note never moves to another item, so only one that came without its own live row needs looking up.
@@ -171,8 +170,8 @@ class Finder {
 }  // namespace
 
 NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, Directory& directory,
-                        const StoredRows& stored, Changes& changes) {
-  return Finder(pass, pipeline, options, directory, stored, changes).Find();
+                        const StoredRows& stored, Changes& changes, const Ids& described) {
+  return Finder(pass, pipeline, options, directory, stored, changes).Find(described);
 }
 
 NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places) {

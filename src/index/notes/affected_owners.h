@@ -8,8 +8,9 @@
 
 namespace weft {
 
+// `described` are the notes whose metadata changed.
 NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, const NoteOptions& options, Directory& directory,
-                        const StoredRows& stored, Changes& changes);
+                        const StoredRows& stored, Changes& changes, const Ids& described);
 
 // Every owner that the lake has, or had, in these places.
 NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places);

@@ -75,6 +75,8 @@ NotePipeline::~NotePipeline() {
 std::set<OwnerLink> NotePipeline::Links() const {
   std::set<OwnerLink> links = LinksOf(pipeline_);
   links.insert({kNotes, FamilyOfNote(pass_).text(), pipeline_.node, "noteable_type = 'Commit' AND system"});
+  if (options_.enabled && options_.mode != NoteMode::kBody)
+    links.insert({kNoteMetadata, "note_id", &pass_.ontology.Node("Note")});
   // In Siphon's layout any other note has its owner in the sort key, and AffectedOwners finds it there.
   if (pass_.lake.KeepsFormerValues(kNotes, "noteable_id") && pass_.lake.KeepsFormerValues(kNotes, "noteable_type"))
     return links;
@@ -134,7 +136,11 @@ void NotePipeline::Rebuild(const Range& range) {
 void NotePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
   following_ = true;
   const auto turn = TakeSharedRows();
-  Merge(owners, AffectedOwners(pass_, pipeline_, options_, *directory_, *stored_, changes));
+  // The link from metadata leads to a note, which owns no row here.
+  const NodeType& note = pass_.ontology.Node("Note");
+  const Ids described = IdsOf(owners, note);
+  owners.erase(&note);
+  Merge(owners, AffectedOwners(pass_, pipeline_, options_, *directory_, *stored_, changes, described));
   if (roots != pass_.enabled && !owners.empty()) {
     // Frozen owners stay: their stored edges lead to Commits that may have lost their last support.
     const Ids others = Difference(pass_.enabled, roots);
