@@ -128,7 +128,9 @@ TEST_F(CliTest, AnImportNamesMissingProjectsAndTitlesStayText) {
 }
 
 TEST_F(CliTest, AReaderThatLeavesEarlyIsNoError) {
-  EXPECT_EQ(Out("{ weft sql 'SELECT * FROM numbers(1000000)' 2>errors | head -1; cat errors; }"), "0\n");
+  EXPECT_EQ(
+      Out("{ weft migrate >/dev/null; weft sql 'SELECT * FROM numbers(1000000)' 2>errors | head -1; cat errors; }"),
+      "0\n");
 }
 
 TEST_F(CliTest, EndlessInputIsRefused) {

@@ -54,7 +54,7 @@ TEST(Ontology, ARuleWhoseChangesCouldNotBeTracedIsRefused) {
       "joins: {label: {source: siphon_labels, match: ";
   EXPECT_EQ(error(joined + "{id: label_id}}}}"), "no error");
   EXPECT_THAT(error(joined + "{title: target_type}}}}"), AllOf(HasSubstr("line 5"), HasSubstr("must match on id")));
-  EXPECT_THAT(error("{from: {WorkItem: moved_to_id}, to: {WorkItem: id}}"), HasSubstr("the owner's end must be"));
+  EXPECT_THAT(error("{from: {WorkItem: milestone_id}, to: {WorkItem: id}}"), HasSubstr("the owner's end must be"));
 }
 
 TEST(Ontology, AChangeToWhatIsStoredHasItsOwnVersion) {
