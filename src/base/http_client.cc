@@ -1,7 +1,6 @@
 #include "base/http_client.h"
 
-#include <curl/curl.h>
-
+#include "base/curl.h"
 #include "base/error.h"
 #include "base/pool.h"
 #include "base/text.h"
@@ -12,8 +11,6 @@ namespace {
 
 constexpr std::size_t kLargestBody = std::size_t{256} << 20;
 
-using Easy = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
-
 std::size_t Receive(char* data, std::size_t size, std::size_t count, void* body) {
   auto& text = *static_cast<std::string*>(body);
   return text.size() > kLargestBody ? 0 : (text.append(data, size * count), size * count);
@@ -23,7 +20,7 @@ std::size_t Receive(char* data, std::size_t size, std::size_t count, void* body)
 
 struct HttpClient::State {
   std::string ca_file, ca_setting;
-  Pool<Easy> handles{[] { return std::make_unique<Easy>(curl_easy_init(), curl_easy_cleanup); }};
+  Pool<CurlHandle> handles{[] { return std::make_unique<CurlHandle>(curl_easy_init(), curl_easy_cleanup); }};
 };
 
 HttpClient::HttpClient(std::string ca_file, std::string ca_setting) : state_(std::make_unique<State>()) {
@@ -39,25 +36,21 @@ HttpAnswer HttpClient::Get(const std::string& url, const std::vector<std::string
   if (!parts)
     throw Error({.what = "an address to fetch is not an http or https URL",
                  .fix = "correct the setting pull.url or auth.issuer"});
-  const std::shared_ptr<Easy> handle = state_->handles.Borrow();
+  const std::shared_ptr<CurlHandle> handle = state_->handles.Borrow();
   CURL* easy = handle->get();
   curl_easy_reset(easy);
-  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> list(nullptr, curl_slist_free_all);
+  CurlHeaders list(nullptr, curl_slist_free_all);
   for (const std::string& header : headers) list.reset(curl_slist_append(list.release(), header.c_str()));
   HttpAnswer answer;
   curl_easy_setopt(easy, CURLOPT_URL, url.c_str());
   curl_easy_setopt(easy, CURLOPT_HTTPHEADER, list.get());
-  curl_easy_setopt(easy, CURLOPT_USERAGENT, "weft");
+  SetUpCurl(easy, *parts, state_->ca_file);
   curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
-  curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, 15L);
   curl_easy_setopt(easy, CURLOPT_TIMEOUT, 120L);
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, Receive);
   curl_easy_setopt(easy, CURLOPT_WRITEDATA, &answer.body);
-  if (!state_->ca_file.empty()) curl_easy_setopt(easy, CURLOPT_CAINFO, state_->ca_file.c_str());
-  if (IsLoopback(*parts)) curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
   if (const CURLcode result = curl_easy_perform(easy); result != CURLE_OK) {
-    const bool untrusted = result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE;
+    const bool untrusted = IsUntrusted(result);
     throw Error({.what = "cannot get an answer from " + parts->origin,
                  .cause = result == CURLE_WRITE_ERROR ? "it has over 256 MiB" : curl_easy_strerror(result),
                  .fix = untrusted ? "name its certificate authority in the setting " + state_->ca_setting

@@ -4,9 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <cstring>
+#include <future>
 
 #include "base/error.h"
+#include "base/json_lines.h"
 #include "base/log.h"
 #include "base/pool.h"
 #include "store/chdb.h"
@@ -87,6 +91,36 @@ class Connection {
 
   Handle Run(const Sql& sql, std::string_view format = "Null") { return Call(api_.query_with_params_n, sql, format); }
   Handle Stream(const Sql& sql) { return Call(api_.stream_query_with_params_n, sql, kNative); }
+
+  // With no FORMAT or INTO OUTFILE of its own.
+  bool IsPlainSelect(const std::string& text) {
+    const Sql test(R"(SELECT match(formatQueryOrNull({}), '^\\(*(SELECT|WITH)'))",
+                   {Sql::Value(text + "\nINTO OUTFILE 'x'")});
+    return BytesOf(Run(test, "TSV")) == "1\n";
+  }
+
+  // The engine's own stream gives chunks that are each a whole document, and joined they are not one.
+  void Pipe(const std::string& select, std::string_view format, const TextSink& sink) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) ThrowEngineError(std::strerror(errno));
+    const auto closing = [](int end) {
+      return std::shared_ptr<void>(nullptr, [end](void* /*unused*/) { close(end); });
+    };
+    const auto reader = closing(ends[0]);
+    std::future<void> written = std::async(std::launch::async, [&] {
+      const auto writer = closing(ends[1]);
+      Run(select + "\nINTO OUTFILE '/proc/self/fd/" + std::to_string(ends[1]) + "' APPEND", format);
+    });
+    const ChunkSource next = ReadChunks(ends[0], "the engine's answer");
+    try {
+      for (std::string_view chunk; !(chunk = next()).empty();) sink(chunk);
+    } catch (...) {
+      // Closing the pipe under the engine would raise SIGPIPE.
+      while (!next().empty()) continue;
+      throw;
+    }
+    written.get();
+  }
 
   std::uint64_t Insert(const std::string& insert, std::string_view block,
                        const std::function<std::string_view()>& next) const {
@@ -179,11 +213,12 @@ class EmbeddedStore : public Store {
                                     rows == 0 ? select : Sql("{} SETTINGS max_block_size = {}", {select, rows}));
   }
 
-  // Not streamed: the engine's chunks are each a whole document, and joined they are not one.
   void Render(const UserQuery& query, const TextSink& sink) override {
     Connection own(*folder_);
     own.Run("SET final = 1");
     if (!query.database.empty()) own.Run("USE " + Quoted(query.database));
+    const std::string text = query.text.substr(0, query.text.find_last_not_of("; \t\r\n") + 1);
+    if (own.IsPlainSelect(text)) return own.Pipe(text, query.format, sink);
     const Handle result = own.Run(query.text, query.format);
     // A statement that changes something has no answer.
     if (BytesOf(result).empty()) wrote_ = true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/pause.h"
 #include "base/text.h"
 
 namespace weft {
@@ -14,14 +15,16 @@ namespace {
 constexpr std::size_t kTailSize = 17'000;
 constexpr std::size_t kFieldSize = 100'000;
 constexpr long kBufferSize = 512L * 1024;
-constexpr long kConnectSeconds = 10;
+
+std::string BaseOf(const Url& url) { return url.origin + ReplaceAll(PercentEncoded(url.path), "%2F", "/") + "/"; }
+std::string CannotUse(const Url& url) { return "cannot use the ClickHouse server at " + url.origin; }
 
 }  // namespace
 
 HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const HttpTarget& target, const Options& options)
-    : connection_(std::move(connection)), origin_(target.url.origin) {
+    : connection_(std::move(connection)), target_(target) {
   const Url& url = target.url;
-  address_ = url.origin + ReplaceAll(PercentEncoded(url.path), "%2F", "/") + "/?" + url.query;
+  address_ = BaseOf(url) + "?" + url.query;
   for (const auto& [name, value] : options) AddOption(name, value);
 
   CURL* easy = easy_.get();
@@ -29,17 +32,11 @@ HttpExchange::HttpExchange(std::shared_ptr<HttpConnection> connection, const Htt
     curl_easy_setopt(easy, CURLOPT_USERNAME, url.user.empty() ? "default" : url.user.c_str());
     curl_easy_setopt(easy, CURLOPT_PASSWORD, url.password.c_str());
   }
-  if (!target.ca_file.empty()) {
-    curl_easy_setopt(easy, CURLOPT_CAINFO, target.ca_file.c_str());
-    curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
-  }
-  if (IsLoopback(url)) curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
+  SetUpCurl(easy, url, target.ca_file);
+  if (!target.ca_file.empty()) curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
   headers_.reset(curl_slist_append(nullptr, "Expect:"));
   curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers_.get());
   curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
-  curl_easy_setopt(easy, CURLOPT_USERAGENT, "weft");
-  curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
   // A server can close a connection after 3 idle seconds, and streamed blocks cannot be sent again.
   curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, 2L);
@@ -135,7 +132,7 @@ void HttpExchange::AddToTail(std::string_view bytes) {
 bool HttpExchange::Fill(Bytes& buffer) {
   destination_ = &buffer;
   const std::size_t before = buffer.size();
-  while (!ended_) {
+  for (Clock::time_point heard = Clock::now(); !ended_;) {
     int running = 0;
     curl_multi_perform(connection_->get(), &running);
     AddToTail(buffer.view().substr(before));
@@ -143,8 +140,26 @@ bool HttpExchange::Fill(Bytes& buffer) {
     if (ended_) CheckOutcome();
     if (ended_ || buffer.size() > before) break;
     curl_multi_poll(connection_->get(), nullptr, 0, 1000, nullptr);
+    if (Clock::now() - heard < target_.patience) continue;
+    RequireAlive();
+    heard = Clock::now();
   }
   return buffer.size() > before;
+}
+
+// A query may be silent for as long as it takes, while its server answers anything at all on another connection.
+void HttpExchange::RequireAlive() const {
+  const CurlHandle ping(curl_easy_init(), curl_easy_cleanup);
+  SetUpCurl(ping.get(), target_.url, target_.ca_file);
+  curl_easy_setopt(ping.get(), CURLOPT_URL, (BaseOf(target_.url) + "ping").c_str());
+  curl_easy_setopt(ping.get(), CURLOPT_NOBODY, 1L);
+  curl_easy_setopt(ping.get(), CURLOPT_TIMEOUT_MS, static_cast<long>(target_.patience.count()));
+  // One that refuses connections is shutting down, and either finishes the query or closes its connection.
+  if (curl_easy_perform(ping.get()) != CURLE_OPERATION_TIMEDOUT) return;
+  throw Error({.what = CannotUse(target_.url),
+               .cause = "it answers neither a query nor a ping",
+               .fix = "check its load and its log, then run the command again",
+               .may_pass = true});
 }
 
 void HttpExchange::Drain() {
@@ -179,9 +194,9 @@ void HttpExchange::CheckOutcome() {
   int queued = 0;
   const CURLMsg* done = curl_multi_info_read(connection_->get(), &queued);
   const CURLcode result = done == nullptr ? CURLE_FAILED_INIT : done->data.result;
-  const std::string what = "cannot use the ClickHouse server at " + origin_;
+  const std::string what = CannotUse(target_.url);
   if (result != CURLE_OK) {
-    const bool untrusted = result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE;
+    const bool untrusted = IsUntrusted(result);
     throw Error({.what = what,
                  .cause = curl_error_[0] != '\0' ? curl_error_.c_str() : curl_easy_strerror(result),
                  .fix = untrusted

@@ -1,14 +1,13 @@
 // One request to a ClickHouse server, and its answer as a stream.
 #pragma once
 
-#include <curl/curl.h>
-
+#include <chrono>
 #include <exception>
 #include <map>
 #include <memory>
 #include <string>
 
-#include "base/url.h"
+#include "base/curl.h"
 #include "store/store.h"
 
 namespace weft {
@@ -19,13 +18,14 @@ using HttpConnection = std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)>;
 struct HttpTarget {
   Url url;
   std::string ca_file;
+  std::chrono::milliseconds patience;
 };
 
 class HttpExchange : public ByteSource {
  public:
   using Options = std::map<std::string, std::string>;
 
-  // `options` go in the address. Call one of the Send methods, then Fill.
+  // `target` must outlive this. `options` go in the address. Call one of the Send methods, then Fill.
   HttpExchange(std::shared_ptr<HttpConnection> connection, const HttpTarget& target, const Options& options);
   ~HttpExchange() override;
 
@@ -47,14 +47,15 @@ class HttpExchange : public ByteSource {
   // What starts an error that the server writes into an answer already under way.
   [[nodiscard]] std::string ErrorMarker() const;
   void CheckOutcome();
+  void RequireAlive() const;
 
   std::shared_ptr<HttpConnection> connection_;
-  std::string origin_;
+  const HttpTarget& target_;
   std::string address_;
   Sql sql_;
-  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
+  CurlHeaders headers_{nullptr, curl_slist_free_all};
   std::unique_ptr<curl_mime, decltype(&curl_mime_free)> form_{nullptr, curl_mime_free};
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+  CurlHandle easy_{curl_easy_init(), curl_easy_cleanup};
   std::string curl_error_ = std::string(CURL_ERROR_SIZE, '\0');
 
   BlockSource blocks_;

@@ -22,7 +22,7 @@ HttpTarget TargetOf(const ServerOptions& options) {
   }
   if (url->user.empty()) url->user = options.user;
   if (url->password.empty()) url->password = options.password;
-  return {*url, options.ca_file};
+  return {*url, options.ca_file, options.patience};
 }
 
 std::uint64_t RowsWritten(HttpExchange& exchange) {

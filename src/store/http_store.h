@@ -1,6 +1,7 @@
 // A ClickHouse server, over HTTP or HTTPS.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -13,6 +14,8 @@ struct ServerOptions {
   std::string user;  // These two are used where the URL has none.
   std::string password;
   std::string ca_file;  // Replaces the system's certificate authorities.
+  // After a silence this long the server is pinged, and has as long again to answer.
+  std::chrono::milliseconds patience = std::chrono::seconds(30);
 };
 
 // Connects on first use.

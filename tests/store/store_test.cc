@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <csignal>
 #include <numeric>
 
 #include "base/parallel.h"
@@ -162,6 +163,21 @@ TEST_P(StoreTest, AnErrorAfterManyRowsIsThrownAndTheStoreGoesOn) {
   EXPECT_EQ(store_.SelectInt("SELECT 2"), 2);
 }
 
+TEST_P(StoreTest, AUsersAnswerComesInPiecesAndASinkThatThrowsEndsIt) {
+  const UserQuery query{"SELECT number + 1000000 FROM numbers(2000000); ", "", "TSVWithNames"};
+  std::size_t size = 0, largest = 0;
+  store_.Render(query, [&](std::string_view piece) {
+    size += piece.size();
+    largest = std::max(largest, piece.size());
+  });
+  EXPECT_EQ(size, std::string("plus(number, 1000000)\n").size() + 16'000'000);
+  EXPECT_LT(largest, size);
+  const auto refuse = [](std::string_view /*piece*/) { throw Error({.what = "no room"}); };
+  EXPECT_THAT(ErrorOf([&] { store_.Render(query, refuse); }), HasSubstr("no room"));
+  EXPECT_THAT(Query(database_, "SELECT 1 -- one"), ElementsAre("1"));
+  EXPECT_THAT(Query(database_, "SELECT 'a' FORMAT CSV"), ElementsAre("\"a\""));
+}
+
 TEST_P(StoreTest, ARowThatImitatesAnErrorIsARow) {
   const std::string text = "\r\n__exception__\r\n\r\nCode: 1. DB::Exception: no\r\n__exception__\r\n";
   EXPECT_EQ(SelectText({"SELECT {}", {Sql::Value(text)}}), text);
@@ -250,6 +266,16 @@ TEST(HttpStore, ThePasswordIsCheckedAndNeverShown) {
               AllOf(HasSubstr("check that it is running"), Not(secret)));
   EXPECT_THAT(ErrorFrom({"tcp://tester:hunter2@" + address}),
               AllOf(HasSubstr("not an http or https URL"), Not(secret)));
+}
+
+TEST(HttpStore, ASlowQueryIsWaitedForAndAStalledServerIsNot) {
+  const Server server;
+  const auto store = OpenHttpStore({.url = server.url(), .patience = std::chrono::seconds(1)});
+  EXPECT_EQ(store->SelectInt("SELECT sleep(2.5) + 1"), 1);
+  server.Signal(SIGSTOP);
+  EXPECT_THAT(ErrorOf([&] { store->Now(); }), HasSubstr("neither a query nor a ping"));
+  server.Signal(SIGCONT);
+  EXPECT_EQ(store->SelectInt("SELECT 2"), 2);
 }
 
 TEST(HttpStore, HttpsNeedsATrustedCertificate) {

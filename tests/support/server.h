@@ -27,6 +27,7 @@ class Server {
   // With the user and password.
   [[nodiscard]] std::string url() const;
   void Kill() { process_.reset(); }
+  void Signal(int signal) const { process_->Signal(signal); }
   void Start();
   Store& store() { return *store_; }
 
