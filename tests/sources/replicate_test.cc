@@ -76,6 +76,20 @@ TEST_F(ReplicateTest, ValuesAreTheSameByCopyAndByStream) {
               ElementsAre("01234567-89ab-7cde-8f00-000000000001\t\\N\t{}\t2"));
 }
 
+TEST_F(ReplicateTest, AStopEndsTheWaitForASlotAndTheNextRunMakesIt) {
+  Postgres open(postgres_.url(), false);
+  open.Run("BEGIN; SELECT txid_current()");
+  std::jthread waiting([this, options = options_](const std::stop_token& stop) mutable {
+    options.stop = stop;
+    EXPECT_THAT(ErrorOf([&] { Replicate(lake_, graph_, options); }), HasSubstr("waiting for open transactions"));
+  });
+  EXPECT_TRUE(Eventually([&] { return Slot("active") == "t"; }));
+  waiting = {};
+  open.Run("COMMIT");
+  EXPECT_GT(Run().copied, 0);
+  EXPECT_EQ(Slot("count(*)"), "1");
+}
+
 TEST_F(ReplicateTest, SecretsAreNotEvenInTheStream) {
   Run();
   postgres_.Run("SELECT pg_create_logical_replication_slot('peek', 'pgoutput', true)");

@@ -4,8 +4,10 @@
 #include <libpq-fe.h>
 
 #include <array>
+#include <thread>
 
 #include "base/error.h"
+#include "base/pause.h"
 #include "base/text.h"
 
 namespace weft {
@@ -84,6 +86,24 @@ Postgres::Rows Postgres::Run(const std::string& statement) {
       rows[row].emplace_back(PQgetvalue(result.get(), row, column));
   }
   return rows;
+}
+
+Postgres::Rows Postgres::Run(const std::string& statement, const std::stop_token& stop) {
+  const std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> cancel(PQgetCancel(connection_.get()), PQfreeCancel);
+  // Again and again, since the server ignores a request that comes before the statement.
+  const std::jthread watcher([&](const std::stop_token& ended) {
+    for (std::array<char, 256> error{}; Pause(ended, std::chrono::milliseconds(200));) {
+      if (stop.stop_requested()) PQcancel(cancel.get(), error.data(), error.size());
+    }
+  });
+  try {
+    return Run(statement);
+  } catch (const Error&) {
+    if (!stop.stop_requested()) throw;
+    throw Error({.what = "stopped by a signal",
+                 .cause = "PostgreSQL was waiting for open transactions to end, before it could make a slot",
+                 .fix = "run the command again"});
+  }
 }
 
 std::string Postgres::Text(const std::string& select) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ class Postgres {
 
   // NULL comes as ''. A statement that starts a COPY gives no rows.
   Rows Run(const std::string& statement);
+  // For one that waits for other sessions. A stop cancels it, and throws.
+  Rows Run(const std::string& statement, const std::stop_token& stop);
   // The first column of the first row, or ''.
   std::string Text(const std::string& select);
 

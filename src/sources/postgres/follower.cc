@@ -94,7 +94,7 @@ void Follower::RequireUsableSlot() {
 }
 
 // Its name is saved before it is made, so that no crash leaves a slot that nothing knows.
-void Follower::MakeSlot() {
+void Follower::MakeSlot(const std::stop_token& stop) {
   LedgerEntry& entry = ledger_[name_];
   const std::string source = SourceOf(control_);
   const std::string confirmed = OfSlot(control_, "confirmed_flush_lsn", entry.slot);
@@ -105,8 +105,9 @@ void Follower::MakeSlot() {
   }
   entry = {source, "weft_" + Uuid::New().Hex()};
   ledger_.Save();
-  entry.position = ParsePosition(
-      control_.Text(fmt::format("SELECT lsn FROM pg_create_logical_replication_slot('{}', 'pgoutput')", entry.slot)));
+  const std::string create =
+      fmt::format("SELECT lsn FROM pg_create_logical_replication_slot('{}', 'pgoutput')", entry.slot);
+  entry.position = ParsePosition(control_.Run(create, stop).at(0).at(0));
   ledger_.Save();
 }
 
@@ -144,7 +145,7 @@ std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
   if (!needs_slot) RequireUsableSlot();
   RequireReadable(control_, tables);
   if (UpdatePublication(control_, tables)) tables = ReadCatalog(control_, tables_);
-  if (needs_slot) MakeSlot();
+  if (needs_slot) MakeSlot(stop);
   const std::string slot = ledger_[name_].slot;
   std::optional<Postgres> snapshot;
   std::uint64_t rows = 0, snapshot_at = 0;
@@ -159,12 +160,9 @@ std::uint64_t Follower::Prepare(bool resync, const std::stop_token& stop) {
     if (table.columns.empty() || (entry.source == table.signature && entry.slot == slot)) continue;
     if (!snapshot) {
       snapshot.emplace(url_, true).Run("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ");
-      snapshot_at = ParsePosition(
-          snapshot
-              ->Run(fmt::format("CREATE_REPLICATION_SLOT weft_copy_{} TEMPORARY LOGICAL pgoutput (SNAPSHOT 'use')",
-                                Uuid::New().Hex()))
-              .at(0)
-              .at(1));
+      const std::string create = fmt::format(
+          "CREATE_REPLICATION_SLOT weft_copy_{} TEMPORARY LOGICAL pgoutput (SNAPSHOT 'use')", Uuid::New().Hex());
+      snapshot_at = ParsePosition(snapshot->Run(create, stop).at(0).at(1));
     }
     if (table.lake->FindColumn("traversal_path") != nullptr && !std::exchange(placed, true)) derived_.UpdatePlaces();
     const std::uint64_t copied = Copy(*snapshot, target, before.Size(table.lake->name) > 0, stop);

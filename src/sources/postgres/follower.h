@@ -57,7 +57,7 @@ class Follower {
   };
 
   void RequireUsableSlot();
-  void MakeSlot();
+  void MakeSlot(const std::stop_token& stop);
   std::uint64_t Copy(Postgres& snapshot, Target& target, bool had_rows, const std::stop_token& stop);
   void Apply();
   void Change(Target& target);
