@@ -45,6 +45,11 @@ void EnsureStream(NatsConnection& nats, std::int64_t replicas) {
                                     {"storage", "file"},
                                     {"num_replicas", replicas},
                                     {"max_age", kNanoseconds * 4 * 3600}};
+  if (const std::string retention = before.value("retention", "workqueue"); retention != "workqueue") {
+    throw Error({.what = "the NATS stream GKG_INDEXER is not a work queue",
+                 .cause = "its retention is \"" + retention + "\", and NATS cannot change that",
+                 .fix = "delete it with `nats stream rm GKG_INDEXER`, and weft makes it anew"});
+  }
   Json config = before;
   config.update(
       {{"retention", "workqueue"}, {"max_msgs_per_subject", 1}, {"discard", "new"}, {"discard_new_per_subject", true}});

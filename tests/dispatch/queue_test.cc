@@ -63,6 +63,15 @@ TEST(JetStream, AnEarlierStreamIsUpdatedAndConsumersHaveTheRunbooksNames) {
                                      "gkg-indexer-sdlc-entity-indexing-requested-deep"}));
 }
 
+TEST(JetStream, AStreamThatIsNoWorkQueueStopsTheStart) {
+  const NatsServer server;
+  Ask(server, "STREAM.CREATE.GKG_INDEXER", {{"name", "GKG_INDEXER"}, {"subjects", {"sdlc.>"}}});
+  const Outcome outcome =
+      Process({Built("weft"), "run", "--clickhouse", SharedServer().url(), "--nats", server.url()}).Wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("its retention is \"limits\""));
+}
+
 TEST(JetStream, WorkersShareEphemeralConsumersAndOnlyAnUnattendedMessageComesAgain) {
   const NatsServer server;
   const auto first = OpenJetStream({server.url()}), second = OpenJetStream({server.url()});
