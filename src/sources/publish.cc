@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "lake/schema.h"
+#include "lake/reader.h"
 #include "ontology/graph_tables.h"
 #include "sources/closings.h"
 #include "sources/hierarchy.h"
@@ -36,11 +36,37 @@ Sql InProject(Id project) { return {"endsWith(traversal_path, '/{}/')", {Project
 
 std::uint64_t ForgetPulls(LakeWriter& rows, Id project) {
   const Sql scope("project_id = {}", {project});
-  const std::uint64_t written = rows.Replace("weft_pulls", scope);
-  return written + rows.Replace("weft_pulled_items", scope);
+  std::uint64_t written = 0;
+  for (const char* table : {"weft_pulls", "weft_pulled_items", kPulledGroupRows}) written += rows.Replace(table, scope);
+  return written;
+}
+
+// A group's label or milestone stays while an item has it, or GitLab lists it for a pulled project.
+std::uint64_t RemoveUnheldGroupRows(const Database& lake) {
+  LakeReader reader(lake);
+  const auto named = [&](const char* column, const char* table) {
+    return Sql("SELECT DISTINCT ifNull({}, 0) FROM {}", {column, reader.Live(table)});
+  };
+  LakeWriter none(lake);
+  const auto remove = [&](const char* table, const Sql& used) -> std::uint64_t {
+    if (reader.Size(table) == 0) return 0;
+    const Ids unheld =
+        lake.store.SelectIds({"SELECT id FROM {} WHERE project_id IS NULL AND id NOT IN ({} UNION ALL {})",
+                              {reader.Live(table), used, named("id", kPulledGroupRows)}});
+    return unheld.empty() ? 0 : none.Replace(table, Sql::In("id", unheld));
+  };
+  const std::uint64_t labels = remove("siphon_labels", named("label_id", "siphon_label_links"));
+  return labels +
+         remove("siphon_milestones",
+                {"{} UNION ALL {}", {named("milestone_id", "work_items"), named("milestone_id", "merge_requests")}});
 }
 
 }  // namespace
+
+std::uint64_t PublishShared(const Database& lake, const std::string& url) {
+  const std::uint64_t removed = RemoveUnheldGroupRows(lake);
+  return removed + ResolveClosings(lake, url);
+}
 
 std::uint64_t PublishPart(const Database& lake, ProjectLoad& project, const Narrowing& narrow) {
   LakeWriter& rows = *project.rows;
@@ -99,7 +125,7 @@ std::uint64_t Publish(const Database& lake, Registry& registry, std::vector<Proj
     written += ForgetPulls(*project.rows, project.id);
     written += PublishPart(lake, project, [](const std::string& /*table*/) { return "true"; });
   }
-  return written + ResolveClosings(lake, registry.url());
+  return written + PublishShared(lake, registry.url());
 }
 
 void EmptyLakeAndGraph(const Database& lake, const Database& graph) {

@@ -157,7 +157,9 @@ TEST_F(ImportTest, EveryFormOfOneExportIsTheSameImport) {
       edited,
       R"(sed -i '1s/^/\xEF\xBB\xBF/; s/$/\r\n/' tree/project/* tree/project.json && echo null > tree/project/x.ndjson)");
   Shell(both, "cp " + project.Legacy() + "/project.json .");
-  for (const std::string& file : {project.Packed(), folder, repacked / "dé jà.tar", edited, project.Legacy(), both}) {
+  Shell(repacked.path(), "split -b 1000 --filter=gzip *.tar > members && head -c 512 /dev/zero >> members");
+  for (const std::string& file :
+       {project.Packed(), folder, repacked / "dé jà.tar", repacked / "members", edited, project.Legacy(), both}) {
     EXPECT_EQ(Import(lake_, graph_, {.files = {file}}).lake_rows_written, 0U) << file;
   }
 }
@@ -172,10 +174,21 @@ TEST_F(ImportTest, ANewerExportUpdatesAndRemoves) {
                     "SELECT title FROM gl_work_item UNION ALL SELECT title FROM gl_merge_request UNION ALL "
                     "SELECT sha FROM gl_commit UNION ALL SELECT note FROM gl_note"),
               UnorderedElementsAre("Renamed", "Issue 2"));
-  // The group's label stays, since other projects can have it.
   EXPECT_THAT(Query(graph_, "SELECT DISTINCT relationship_kind FROM gl_edge ORDER BY 1"),
-              ElementsAre("AUTHORED", "CONTAINS", "IN_GROUP", "IN_PROJECT", "MEMBER_OF"));
+              ElementsAre("AUTHORED", "CONTAINS", "IN_PROJECT", "MEMBER_OF"));
   EXPECT_THAT(Query(lake_, "SELECT count() FROM siphon_p_ci_builds"), ElementsAre("0"));
+}
+
+TEST_F(ImportTest, AGroupsLabelStaysUntilNoProjectHasIt) {
+  const Json labelled = {{"label_links", {{{"label", {{"title", "shared"}, {"group_id", 5}}}}}}};
+  const auto labels_after = [&](int project, const Json& issue) {
+    Load({.files = {Export(project).Issue(1, issue).Unpacked()}, .path = "shop/" + std::to_string(project)});
+    return Query(graph_, "SELECT title FROM gl_label");
+  };
+  labels_after(7, labelled);
+  labels_after(8, labelled);
+  EXPECT_THAT(labels_after(7, Json::object()), ElementsAre("shared"));
+  EXPECT_THAT(labels_after(8, Json::object()), ElementsAre());
 }
 
 TEST_F(ImportTest, ExportsLinkToEachOtherInAnyOrder) {
@@ -312,6 +325,8 @@ TEST_F(ImportTest, ABadFileNamesItsPlaceAndCauseAndChangesNothing) {
       {"tar -czf x tree && printf XXXX | dd of=x bs=1 conv=notrunc seek=$(($(stat -c%s x) - 8))", "x",
        "incorrect data check"},
       {"truncate -s 1100M z && tar -c z | gzip -1 > x", "x", "over 200 times its size"},
+      {"truncate -s 1100M z && mkfifo x && { (tar -c z | gzip -1 > x) >/dev/null 2>&1 & }", "x",
+       "over 200 times its size"},
       {"tar -cf x tree/project.json" + issues + " && truncate -s 1024 x", "x", "truncated or damaged"},
   };
   for (const Lines& bad : cases) {

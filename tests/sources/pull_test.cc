@@ -110,6 +110,21 @@ TEST_F(PullTest, ABrokenItemHoldsUpNoOtherAndIsTriedInTheNextPull) {
   EXPECT_EQ(Count("siphon_notes"), "1");
 }
 
+TEST_F(PullTest, AnUnreadableItemKeepsItsRowsAndHoldsUpNoOther) {
+  Json& odd = model_.OpenIssue(11);
+  model_.AddNote(odd, "kept", false);
+  Settle();
+  odd.update({{"weight", "heavy"}, {"updated_at", model_.Now()}});
+  model_.OpenIssue(11);
+  model_.Wait();
+  EXPECT_THAT(Run().problems, ElementsAre(AllOf(HasSubstr("entry 1 of the issues"), HasSubstr("weight"))));
+  EXPECT_EQ(Count("work_items"), "2");
+  EXPECT_EQ(Count("siphon_notes"), "1");
+  odd["weight"] = 3;
+  EXPECT_THAT(Run().problems, ElementsAre());
+  EXPECT_EQ(Count("work_items WHERE weight = 3"), "1");
+}
+
 TEST_F(PullTest, ABrokenListHoldsUpNoOther) {
   model_.OpenIssue(11);
   model_.RunPipeline(11);
@@ -141,7 +156,7 @@ TEST_F(PullTest, AnAdministratorWhoIsReplacedByAStrangerIsStopped) {
   EXPECT_THAT(Run().problems, testing::Contains(HasSubstr("role fell")));
 }
 
-TEST_F(PullTest, AGroupsMilestoneIsFollowedThoughNoItemChanges) {
+TEST_F(PullTest, AGroupsMilestoneIsFollowedToItsDeletionThoughNoItemChanges) {
   for (const std::string state : {"active", "closed"}) {
     AnswerWith(
         "/11/milestones",
@@ -152,6 +167,12 @@ TEST_F(PullTest, AGroupsMilestoneIsFollowedThoughNoItemChanges) {
     EXPECT_THAT(Query(lake_, "SELECT state, project_id FROM siphon_milestones WHERE title = 'Q1'"),
                 ElementsAre(state + "\t\\N"));
   }
+  AnswerWith("/11/milestones", {403});
+  Run();
+  EXPECT_EQ(Count("siphon_milestones WHERE title = 'Q1'"), "1");
+  api_.hook = nullptr;
+  Run();
+  EXPECT_EQ(Count("siphon_milestones WHERE title = 'Q1'"), "0");
 }
 
 TEST_F(PullTest, AForksPipelineIsTiedOnlyToARequestOfItsOwn) {

@@ -204,6 +204,8 @@ std::size_t ProjectPull::FetchSome(const std::map<Id, Id>& merge_requests, const
       const Waiting& next = waiting_[waiting_.size() - 1 - i];
       try {
         items[i] = {next.item, FetchItem(gitlab_, project_, *next.list, Value::parse(next.entry), merge_requests)};
+        if (std::string why = stored_.WhyUnreadable(project_, items[i].second); !why.empty())
+          items[i].second = {.complete = false, .failure = std::move(why)};
       } catch (...) {
         failed = true;
         throw;
@@ -223,10 +225,14 @@ std::size_t ProjectPull::FetchSome(const std::map<Id, Id>& merge_requests, const
     state.watermark = std::min(state.watermark, waiting_[waiting_.size() - 1 - i].updated_at);
     state.problem = fetched.failure;
   }
+  const std::size_t taken = items.size();
+  // What the lake has of an unreadable item stays.
+  std::erase_if(items,
+                [](const FetchedItem& item) { return item.second.records.empty() && !item.second.failure.empty(); });
   Store(items);
-  waiting_.resize(waiting_.size() - items.size());
+  waiting_.resize(waiting_.size() - taken);
   fetched_ += items.size();
-  return items.size();
+  return taken;
 }
 
 void ProjectPull::Settle() {

@@ -11,7 +11,6 @@
 #include "notes/reference.h"
 #include "sources/addresses.h"
 #include "sources/api/project_pull.h"
-#include "sources/closings.h"
 #include "sources/publish.h"
 #include "store/lease.h"
 #include "store/staging.h"
@@ -144,7 +143,7 @@ class Puller {
       for (const auto& pull : pulls) pull->Settle();
       const Lease lease(lake_);
       Staging::DropLeftovers(lake_);
-      report_.lake_rows_written += ResolveClosings(lake_, gitlab_.url());
+      report_.lake_rows_written += PublishShared(lake_, gitlab_.url());
     }
     for (const auto& pull : pulls) pull->Finish(report_);
   }
@@ -175,7 +174,7 @@ std::size_t ForgetPulled(const Database& lake, const std::vector<std::string>& p
     RemoveProject(lake, id);
     ++count;
   }
-  ResolveClosings(lake, registry.url());
+  PublishShared(lake, registry.url());
   return count;
 }
 

@@ -59,6 +59,13 @@ ProjectLoad Read(const Database& lake, const RemoteProject& project, const std::
 
 }  // namespace
 
+std::string PulledProject::WhyUnreadable(const RemoteProject& project, const ApiRecords& fetched) const try {
+  Read(lake_, project, {&fetched});
+  return "";
+} catch (const Error& error) {
+  return error.problem().what + ": " + error.problem().cause;
+}
+
 std::map<Id, PulledItem> PulledProject::ReadItems() const {
   std::map<Id, PulledItem> items;
   lake_.store.ForEachRow({"SELECT id, list, number, gitlab_id, digest, fetched_at FROM {}",
@@ -124,6 +131,12 @@ std::uint64_t PulledProject::Store(const RemoteProject& project, const std::stri
     }
     return owners.empty() || OwnerIn(table).empty() ? "" : Sql("{} IN {}", {OwnerIn(table), Sql::Set(ToIds(owners))});
   });
+  for (const char* table : {"siphon_labels", "siphon_milestones"}) {
+    if (surroundings.unread.contains(table)) continue;
+    for (const Id id : load.group_row_ids[table])
+      record.Add(kPulledGroupRows, {{"project_id", project_}, {"lake_table", table}, {"id", id}});
+    record.Replace(kPulledGroupRows, {"project_id = {} AND lake_table = '{}'", {project_, table}});
+  }
   note_items(true);
   return written;
 }

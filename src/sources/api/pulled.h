@@ -29,6 +29,8 @@ class PulledProject {
   PulledProject(Database lake, Id project) : lake_(std::move(lake)), project_(project) {}
 
   [[nodiscard]] std::map<Id, PulledItem> ReadItems() const;
+  // Empty if Store can take these records.
+  [[nodiscard]] std::string WhyUnreadable(const RemoteProject& project, const ApiRecords& fetched) const;
   // Stores the project, its surroundings and those items. Returns the number of versions written.
   std::uint64_t Store(const RemoteProject& project, const std::string& url, const ApiRecords& surroundings,
                       const std::vector<FetchedItem>& items, bool renames_confirmed);

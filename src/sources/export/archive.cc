@@ -2,9 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -15,6 +12,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "sources/export/gunzip.h"
 
 namespace weft {
 namespace {
@@ -31,19 +29,24 @@ constexpr std::int64_t kMostShrinking = 200, kAlwaysUnpacked = std::int64_t{1} <
       {.what = "cannot open " + path, .cause = cause, .fix = "give the export's .tar.gz file, or its unpacked folder"});
 }
 
-// zlib undoes gzip here and passes anything else through, because libarchive's own filter ignores gzip's checksum.
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+File Open(const std::string& path) {
+  File file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!file) CannotOpen(path, std::strerror(errno));
+  return file;
+}
+
 class Archive {
  public:
-  explicit Archive(const std::string& path) : path_(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
-    if (!file_) CannotOpen(path, std::strerror(errno));
-    gzbuffer(file_.get(), kChunkSize / 8);
+  explicit Archive(const std::string& path) : path_(path) {
     archive_read_support_filter_bzip2(archive_.get());
     archive_read_support_filter_xz(archive_.get());
     archive_read_support_filter_zstd(archive_.get());
     archive_read_support_format_tar(archive_.get());
     archive_read_support_format_zip_streamable(archive_.get());
     if (archive_read_open(archive_.get(), this, nullptr, Supply, nullptr) == ARCHIVE_OK) return;
-    if (!ZlibError().empty()) Damaged();
+    if (!GzipProblem().empty()) Damaged();
     throw Error({.what = path + " is not a GitLab project export",
                  .cause = "it is neither a tar or zip archive nor a folder",
                  .fix = "give the .tar.gz file from Settings > General > Advanced > Export project"});
@@ -65,23 +68,27 @@ class Archive {
     const bool is_tar = (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
     if (is_tar && archive_filter_bytes(archive_.get(), 0) == archive_read_header_position(archive_.get())) Damaged();
     while (Inflate() > 0) Count(kChunkSize);
-    if (!ZlibError().empty()) Damaged();
+    if (!GzipProblem().empty()) Damaged();
   }
 
  private:
   static la_ssize_t Supply(archive* /*reader*/, void* self, const void** data) {
     auto& archive = *static_cast<Archive*>(self);
-    const int size = archive.Inflate();
-    *data = archive.buffer_.data();
-    return size;
+    try {
+      const auto size = static_cast<la_ssize_t>(archive.Inflate());
+      *data = archive.buffer_.data();
+      return size;
+    } catch (const Error&) {
+      archive.failed_read_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
   }
 
   // Fills `buffer_`. Another thread then inflates the next chunk, while this one is parsed.
-  int Inflate() {
-    const auto read = [this] { return gzread(file_.get(), ahead_.data(), kChunkSize); };
-    const int size = reading_.valid() ? reading_.get() : read();
-    // A pipe has no offset.
-    packed_ = gzoffset(file_.get());
+  std::size_t Inflate() {
+    const auto read = [this] { return gunzip_.Read(ahead_); };
+    const std::size_t size = reading_.valid() ? reading_.get() : read();
+    packed_ = gunzip_.packed_bytes();
     std::swap(buffer_, ahead_);
     if (size > 0) reading_ = std::async(std::launch::async, read);
     return size;
@@ -102,22 +109,20 @@ class Archive {
 
   void Count(std::size_t bytes) {
     unpacked_ += static_cast<std::int64_t>(bytes);
-    if (unpacked_ <= kAlwaysUnpacked) return;
-    if (unpacked_ <= kMostShrinking * (packed_ < 0 ? archive_filter_bytes(archive_.get(), -1) : packed_)) return;
+    if (unpacked_ <= std::max(kAlwaysUnpacked, kMostShrinking * packed_)) return;
     throw Error({.what = "cannot read " + path_,
                  .cause = "it unpacks to over 1 GiB and over 200 times its size, as no export does",
                  .fix = "if you trust it, unpack it yourself, and give the folder"});
   }
 
-  std::string ZlibError() {
+  std::string GzipProblem() {
+    if (failed_read_) std::rethrow_exception(failed_read_);
     if (reading_.valid()) reading_.wait();
-    int code = Z_OK;
-    const std::string message = gzerror(file_.get(), &code);
-    return code == Z_OK ? "" : message.substr(std::min(message.size(), path_.size() + 2));
+    return gunzip_.problem();
   }
 
   [[noreturn]] void Damaged() {
-    std::string detail = ZlibError();
+    std::string detail = GzipProblem();
     if (const char* message = archive_error_string(archive_.get()); detail.empty())
       detail = message ? message : "no end mark";
     throw Error({.what = "cannot read " + path_ + (member_.empty() ? "" : ", in or after " + member_),
@@ -129,9 +134,11 @@ class Archive {
   std::string member_;
   bool ended_ = false;  // That member has.
   std::int64_t packed_ = 0, unpacked_ = 0;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  File file_ = Open(path_);
+  Gunzip gunzip_{ReadChunks(fileno(file_.get()), path_)};
+  std::exception_ptr failed_read_;  // It must not pass through libarchive.
   std::string buffer_ = std::string(kChunkSize, '\0'), ahead_ = buffer_;
-  std::future<int> reading_;
+  std::future<std::size_t> reading_;
   std::unique_ptr<archive, decltype(&archive_read_free)> archive_{archive_read_new(), archive_read_free};
 };
 
@@ -146,12 +153,11 @@ void VisitFolder(const std::string& folder, const Visitor& visit) {
   }
   std::ranges::sort(files);
   for (const fs::path& path : files) {
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(nullptr, std::fclose);
+    File file(nullptr, std::fclose);
     ChunkSource chunks;
     visit(path.lexically_relative(folder), [&] {
       if (!file) {
-        file.reset(std::fopen(path.c_str(), "rbe"));
-        if (!file) CannotOpen(path, std::strerror(errno));
+        file = Open(path);
         chunks = ReadChunks(fileno(file.get()), path);
       }
       return chunks();
