@@ -13,6 +13,7 @@
 #include "persons/mapping_file.h"
 #include "persons/seed.h"
 #include "persons/sync.h"
+#include "persons/tenants.h"
 #include "query/people.h"
 
 namespace weft {

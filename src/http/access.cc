@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "persons/log_schema.h"
+#include "persons/tenants.h"
 
 namespace weft {
 namespace {

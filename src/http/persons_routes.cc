@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "persons/corrections.h"
 #include "persons/log_schema.h"
+#include "persons/tenants.h"
 
 namespace weft {
 namespace {

@@ -9,6 +9,7 @@
 #include "persons/log_schema.h"
 #include "persons/resolution.h"
 #include "persons/sync.h"
+#include "persons/tenants.h"
 #include "store/block_writer.h"
 #include "store/staging.h"
 

@@ -8,6 +8,7 @@
 #include "persons/log_copy.h"
 #include "persons/log_schema.h"
 #include "persons/resolution.h"
+#include "persons/tenants.h"
 
 namespace weft {
 namespace {
