@@ -1,10 +1,14 @@
 // Holds the manual to the program.
 
+#include <csignal>
 #include <filesystem>
 #include <regex>
 #include <set>
 
 #include "base/text.h"
+#include "support/gitlab_api.h"
+#include "support/gitlab_database.h"
+#include "support/service.h"
 #include "support/stores.h"
 
 namespace weft {
@@ -12,10 +16,12 @@ namespace {
 
 using testing::HasSubstr;
 
-Outcome RunIn(const TempFolder& folder, const std::string& script) {
-  return Process({"bash", "-eo", "pipefail", "-c", "cd \"$0\"; PATH=$1:$PATH\n" + script, folder.path(), Built("")})
-      .Wait();
+std::unique_ptr<Process> StartIn(const TempFolder& folder, const std::string& script) {
+  return std::make_unique<Process>(
+      Lines{"bash", "-eo", "pipefail", "-c", "cd \"$0\"; PATH=$1:$PATH\n" + script, folder.path(), Built("")});
 }
+
+Outcome RunIn(const TempFolder& folder, const std::string& script) { return StartIn(folder, script)->Wait(); }
 
 Lines Matches(const std::string& text, const char* pattern) {
   const std::regex regex(pattern);
@@ -57,7 +63,6 @@ TEST(Docs, TheCookbooksCommandsRunAndPrintWhatItShows) {
   EXPECT_GE(recipes, 8);
 }
 
-// But for those that need a server or a file, which have tests of their own.
 TEST(Docs, TheOtherPagesCommandsRunOnTheDemo) {
   const TempFolder folder;
   ASSERT_EQ(RunIn(folder, "weft demo").status, 0);
@@ -67,6 +72,46 @@ TEST(Docs, TheOtherPagesCommandsRunOnTheDemo) {
     EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
   }
   EXPECT_GE(commands.size(), 15U);
+}
+
+TEST(Docs, TheCommandsThatNeedAServerOrAnExportRunOnMadeUpOnes) {
+  GitLabModel model(1);
+  model.projects = {{11, "group/project"}, {12, "another/project"}};
+  for (int issue = 0; issue < 6; ++issue) model.OpenIssue(11);
+  const GitLabApi api(model);
+  GitLabDatabase postgres;
+  postgres.Become(model);
+  const NatsServer nats;
+  Server clickhouse;
+  CreateLakeTables({clickhouse.store(), "lake"}, {"siphon_users"});
+  const std::vector<std::pair<std::string, std::string>> stand_ins = {
+      {"build/weft", "weft"},
+      {"GITLAB_TOKEN=... ", ""},
+      {"pull https://gitlab.com", "pull " + api.url()},
+      {"pull https://gitlab.example.com", "pull " + api.url()},
+      {"postgres://weft@db.example.com/gitlabhq_production", postgres.url()},
+      {"--clickhouse URL", "--clickhouse " + clickhouse.url()},
+      {"nats://nats:4222", nats.url()}};
+  const std::string token = std::string("export GITLAB_TOKEN=") + GitLabApi::kToken + "\n";
+  const Lines commands = Matches(Manual(), R"(\n    ((?:\S+ )?build/weft .*|weft (?:run|pull|replicate|import).*))");
+  EXPECT_GE(commands.size(), 10U);
+  const TempFolder readme;
+  for (std::string command : commands) {
+    const TempFolder own;
+    const TempFolder& folder = command.find("build/") == std::string::npos ? own : readme;
+    for (const auto& [shown, real] : stand_ins) command = ReplaceAll(command, shown, real);
+    for (const auto& [file, id] : {std::pair("api", 1), std::pair("web", 2)}) {
+      const Export::Json notes = {{"notes", {Export::PushNote(std::string("shop/") + file)}}};
+      std::filesystem::copy_file(Export(id).MergeRequest(1, notes).Packed(), own / (std::string(file) + ".tar.gz"));
+    }
+    const std::unique_ptr<Process> process = StartIn(folder, token + "exec " + command);
+    if (command.starts_with("weft run") || command.starts_with("weft replicate")) {
+      EXPECT_TRUE(Eventually([&] { return process->Errors().find("Running as") != std::string::npos; })) << command;
+      process->Signal(SIGTERM);
+    }
+    const Outcome outcome = process->Wait();
+    EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
+  }
 }
 
 TEST(Docs, EachCommandHasAnExampleAndTheOptionsThatTheManualGivesIt) {
