@@ -20,15 +20,11 @@ class IdMap {
   // Valid until the next call.
   Value& operator[](Id id) {
     ++count_;
-    if (static_cast<std::size_t>(id) >= array_.size() && !Reach(id))
-      return hashed_.try_emplace(id, kAbsent).first->second;
-    return array_[id];
+    return static_cast<std::size_t>(id) < array_.size() ? array_[id] : Beyond(id);
   }
 
   [[nodiscard]] Value Find(Id id) const {
-    if (static_cast<std::size_t>(id) < array_.size()) return array_[id];
-    const auto found = hashed_.find(id);
-    return found == hashed_.end() ? kAbsent : found->second;
+    return static_cast<std::size_t>(id) < array_.size() ? array_[id] : FindHashed(id);
   }
 
   // The values of the ids from 0, as far as the array goes.
@@ -37,6 +33,15 @@ class IdMap {
  private:
   // The array may take as much memory as hashing would.
   static constexpr std::size_t kSlotsPerId = 16 / sizeof(Value);
+
+  // Kept out of line, so that the two above are inlined and their cache misses overlap.
+  [[nodiscard, gnu::noinline]] Value FindHashed(Id id) const {
+    const auto found = hashed_.find(id);
+    return found == hashed_.end() ? kAbsent : found->second;
+  }
+  [[gnu::noinline]] Value& Beyond(Id id) {
+    return Reach(id) ? array_[id] : hashed_.try_emplace(id, kAbsent).first->second;
+  }
 
   bool Reach(Id id) {
     if (static_cast<std::size_t>(id) >= std::max(count_, expected_) * kSlotsPerId) return false;

@@ -25,9 +25,10 @@ class Spool {
   [[nodiscard]] std::size_t lists() const { return lists_.size(); }
   [[nodiscard]] std::size_t SizeOf(std::size_t list) const { return lists_[list].size; }
 
-  // These return where in the list the items start.
-  std::size_t Add(std::size_t list, const Item& item) {
-    lists_[list].held.push_back(item);
+  // These return where in the list the items start. Copying an item that was just made stalls the processor.
+  template <class... Parts>
+  std::size_t Emplace(std::size_t list, Parts... parts) {
+    lists_[list].held.emplace_back(parts...);
     return Count(lists_[list], 1);
   }
   std::size_t Add(std::size_t list, std::span<const Item> items) {

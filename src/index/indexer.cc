@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <set>
 #include <thread>
 
@@ -122,6 +123,10 @@ class Attempt {
     Checkpoints checkpoints(graph_, watermark_, worker() ? jobs_.front().pipeline->name : "");
     const bool first =
         std::ranges::all_of(jobs_, [&](const Job& job) { return checkpoints.FingerprintOf(*job.pipeline) == 0; });
+    // Planning leaves the processor idle. A pipeline that needs a survey which failed tries it again, and reports it.
+    const std::future<void> surveyed = first && options_.role == Role::kCommand
+                                           ? std::async(std::launch::async, [&] { SurveyLargest(); })
+                                           : std::future<void>();
     FindLostTables(jobs_, lake_, graph_);
     const Batches batches = PlanJobs(jobs_, lake_, checkpoints, namespaces_, watermark_, options_);
     checkpoints.Save();
@@ -143,6 +148,12 @@ class Attempt {
     // Only now, since other namespaces find what they must drop through a frozen one's rows.
     report_.purged = SchedulePurges(lake_, graph_, namespaces_, watermark_, options_.grace);
     PurgeNamespaces(graph_, ontology_, report_.purged);
+  }
+
+  void SurveyLargest() {
+    std::set<std::string> tables;
+    for (const Job& job : jobs_) tables.insert(job.tables.begin(), job.tables.end());
+    lake_.Survey(std::ranges::max(tables, {}, [&](const std::string& table) { return lake_.Size(table); }));
   }
 
   void RunAndSave(const Work& work, Checkpoints& checkpoints) const {

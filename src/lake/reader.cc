@@ -31,8 +31,10 @@ LakeReader::LakeReader(Database lake) : lake_(std::move(lake)) {
       {Sql::Value(lake_.name)});
   store().ForEachRow(catalog, [&](const Row& row) {
     const std::vector<std::string> columns = row.block[1].Texts(row.index), key = row.block[3].Texts(row.index);
-    tables_[row.Text(0)] = {
-        static_cast<std::uint64_t>(row.Int(2)), {columns.begin(), columns.end()}, {key.begin(), key.end()}};
+    Found& found = tables_[row.Text(0)];
+    found.rows = row.Int(2);
+    found.columns = {columns.begin(), columns.end()};
+    found.sort_key = {key.begin(), key.end()};
   });
 }
 
@@ -107,7 +109,9 @@ std::optional<Sql> LakeReader::Surveyed(std::string_view table) {
 }
 
 void LakeReader::Survey(std::string_view table) {
-  if (Size(table) <= kSmallTable || Surveyed(table)) return;
+  if (Size(table) <= kSmallTable) return;
+  const std::lock_guard one_at_a_time(tables_.find(table)->second.surveying);
+  if (Surveyed(table)) return;
   const Sql repeats = FindRepeats(GetLakeTable(table));
   const std::lock_guard lock(mutex_);
   repeats_.emplace(table, repeats);

@@ -91,6 +91,7 @@ class LakeReader {
     std::uint64_t rows = 0;
     std::set<std::string, std::less<>> columns;
     std::set<std::string, std::less<>> sort_key;
+    std::mutex surveying;
   };
 
   [[nodiscard]] Sql Newest(const LakeTable& table, const Sql& keys) const;

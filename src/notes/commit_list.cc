@@ -48,7 +48,7 @@ void ReadEntries(std::string_view text, std::vector<Reference>& commits) {
     text.remove_prefix(end);
     Eat(text, kForm.entry_end);
     if (!IsShaLength(digits) || (!Eat(title, " - ") && title != " -")) continue;
-    if (!first || !IsFromBranch(title, kForm)) commits.push_back({.kind = RefKind::kCommit, .id = sha});
+    if (!first || !IsFromBranch(title, kForm)) commits.emplace_back(RefKind::kCommit, std::string_view(), sha);
   }
 }
 

@@ -7,7 +7,7 @@ namespace weft {
 namespace {
 
 constexpr std::uint64_t kDictionaryVersion = 1;
-constexpr std::uint64_t kByteCodesWithOwnWords = 0x600;
+constexpr std::uint64_t kByteCodesWithOwnWords = 0x600, kTwoByteCodesWithOwnWords = 0x601;
 
 void AppendVarint(Bytes& out, std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) out.AppendRaw(static_cast<std::uint8_t>(value | 0x80));
@@ -31,12 +31,14 @@ void ColumnWriter::Add(std::string_view text) {
   text.empty() ? values_.AppendRaw<char>(0) : AppendText(values_, text);
 }
 
-void ColumnWriter::AddRepeated(std::string_view text, std::size_t times) {
-  if (times == 0) return;
-  const std::size_t start = values_.size();
-  AppendText(values_, text);
-  values_.Repeat(start, times - 1);
-  count_ += times;
+void ColumnWriter::AddRun(std::string_view text, std::size_t rows) {
+  if (rows == 0) return;
+  has_runs_ = true;
+  if (words_.empty() || words_.back() != text) words_.emplace_back(text);
+  const auto code = static_cast<std::uint16_t>(words_.size() - 1);
+  char* codes = values_.Extend(rows * sizeof code);
+  for (std::size_t row = 0; row < rows; ++row) std::memcpy(codes + row * sizeof code, &code, sizeof code);
+  count_ += rows;
 }
 
 void ColumnWriter::AddNull() {
@@ -53,7 +55,7 @@ void ColumnWriter::MoveTo(std::string& block) {
   Drain(head, block);
   Drain(offsets_, block);
   if (layout_.dictionary && count_ > 0) {
-    head.AppendRaw(kByteCodesWithOwnWords);
+    head.AppendRaw(has_runs_ ? kTwoByteCodesWithOwnWords : kByteCodesWithOwnWords);
     head.AppendRaw<std::uint64_t>(words_.size());
     for (const std::string& word : words_) AppendText(head, word);
     head.AppendRaw<std::uint64_t>(count_);
@@ -62,6 +64,12 @@ void ColumnWriter::MoveTo(std::string& block) {
   Drain(nulls_, block);
   Drain(values_, block);
   count_ = 0;
+  if (has_runs_) words_.clear();
+}
+
+Columns WithRunsFirst(Columns columns) {
+  columns.front().type = "LowCardinality(String)";
+  return columns;
 }
 
 BlockWriter::BlockWriter(Columns columns) : columns_(std::move(columns)) {

@@ -31,8 +31,6 @@ class ColumnWriter {
     for (const std::uint64_t half : halves) values_.AppendRaw(__builtin_bswap64(half));
   }
   void AddNull();
-  // The same text in that many rows of a column that is not Nullable.
-  void AddRepeated(std::string_view text, std::size_t times);
   // For a Nullable column, where 0 stands for unknown.
   void AddTime(std::int64_t ticks) { ticks == 0 ? AddNull() : Add(ticks); }
 
@@ -42,6 +40,9 @@ class ColumnWriter {
     ++count_;
     values_.AppendRaw(code);
   }
+
+  // Or else it holds runs of one text, at most 65,536 a block.
+  void AddRun(std::string_view text, std::size_t rows);
 
   // In an Array column, makes a row of what was added since the last one.
   void EndArray() { offsets_.AppendRaw<std::uint64_t>(count_); }
@@ -64,6 +65,7 @@ class ColumnWriter {
   Bytes nulls_;
   Bytes offsets_;
   std::vector<std::string> words_;
+  bool has_runs_ = false;
 };
 
 class BlockWriter {
@@ -81,5 +83,9 @@ class BlockWriter {
   Columns columns_;
   std::vector<ColumnWriter> writers_;
 };
+
+// The same columns, with the first one, a String, sent as runs. The engine spreads those quicker than it reads each
+// row.
+Columns WithRunsFirst(Columns columns);
 
 }  // namespace weft

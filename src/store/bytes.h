@@ -32,16 +32,6 @@ class Bytes {
     std::memcpy(Extend(sizeof value), &value, sizeof value);
   }
 
-  // Appends the bytes from `start` on, that many times more.
-  void Repeat(std::size_t start, std::size_t times) {
-    const std::size_t end = size_ + (size_ - start) * times;
-    while (size_ < end) {
-      const std::size_t count = std::min(size_ - start, end - size_);
-      char* copy = Extend(count);
-      std::memcpy(copy, data() + start, count);
-    }
-  }
-
   void DropFront(std::size_t count) {
     if (count > 0) std::memmove(storage_.get(), data() + count, size_ -= count);
   }

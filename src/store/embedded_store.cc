@@ -208,9 +208,10 @@ class EmbeddedStore : public Store {
   }
 
   std::unique_ptr<ByteSource> Select(const Sql& select) override {
-    const std::size_t rows = select.block_rows();
-    return std::make_unique<Answer>(connections_.Borrow(),
-                                    rows == 0 ? select : Sql("{} SETTINGS max_block_size = {}", {select, rows}));
+    std::string settings;
+    for (const auto& [name, value] : select.pace().Settings())
+      settings.append(settings.empty() ? " SETTINGS " : ", ").append(name).append(" = ").append(value);
+    return std::make_unique<Answer>(connections_.Borrow(), Sql("{}{}", {select, settings}));
   }
 
   void Render(const UserQuery& query, const TextSink& sink) override {

@@ -43,8 +43,8 @@ class HttpStore : public Store {
   std::unique_ptr<ByteSource> Select(const Sql& select) override {
     HttpExchange::Options options = {{"default_format", "Native"},
                                      {"output_format_native_encode_types_in_binary_format", "0"}};
-    if (select.block_rows() > 0 && !OptionalSettings().empty())
-      options["max_block_size"] = std::to_string(select.block_rows());
+    for (const auto& setting : OptionalSettings().empty() ? EngineSettings() : select.pace().Settings())
+      options.insert(setting);
     auto exchange = Open(options);
     exchange->SendQuery(select);
     return exchange;

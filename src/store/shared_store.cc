@@ -20,7 +20,8 @@ constexpr std::chrono::seconds kFarewell(30);
 
 void SendSql(const LocalSocket& socket, const Sql& sql) {
   socket.Send(sql.text());
-  socket.Send(std::to_string(sql.block_rows()));
+  socket.Send(std::to_string(sql.pace().block_rows));
+  socket.Send(std::to_string(sql.pace().threads));
   for (const auto& binding : sql.bindings()) {
     for (const std::string* part : {&binding->name, &binding->structure, &binding->data}) socket.Send(*part);
   }
@@ -29,11 +30,11 @@ void SendSql(const LocalSocket& socket, const Sql& sql) {
 
 Sql ReceiveSql(const LocalSocket& socket) {
   std::string text = socket.Receive();
-  const std::size_t block_rows = std::stoull(socket.Receive());
+  const Pace pace{std::stoull(socket.Receive()), std::stoull(socket.Receive())};
   std::vector<Binding> bindings;
   for (std::string name; !(name = socket.Receive()).empty();)
     bindings.push_back({name, socket.Receive(), socket.Receive()});
-  return Sql::Received(std::move(text), std::move(bindings)).InBlocksOf(block_rows);
+  return Sql::Received(std::move(text), std::move(bindings)).At(pace);
 }
 
 class Host : public ForwardingStore {

@@ -102,9 +102,16 @@ Sql Sql::Join(const std::vector<Sql>& parts, std::string_view separator) {
   return sql;
 }
 
-Sql Sql::InBlocksOf(std::size_t rows) const {
+std::vector<std::pair<std::string, std::string>> Pace::Settings() const {
+  std::vector<std::pair<std::string, std::string>> settings;
+  if (block_rows > 0) settings.emplace_back("max_block_size", std::to_string(block_rows));
+  if (threads > 0) settings.emplace_back("max_threads", std::to_string(threads));
+  return settings;
+}
+
+Sql Sql::At(Pace pace) const {
   Sql sql = *this;
-  sql.block_rows_ = rows;
+  sql.pace_ = pace;
   return sql;
 }
 

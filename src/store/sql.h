@@ -22,6 +22,14 @@ struct Binding {
   std::string data;
 };
 
+// The most rows that a block of an answer has, and threads that make it. 0 leaves it to the engine, and a store may
+// too.
+struct Pace {
+  std::size_t block_rows = 0, threads = 0;
+
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> Settings() const;
+};
+
 // Strings convert to Sql as code. Anything that a user or GitLab wrote goes through Sql::Value.
 class Sql {
  public:
@@ -55,10 +63,10 @@ class Sql {
   static Sql All(const std::vector<Sql>& conditions);
   static Sql Any(const std::vector<Sql>& conditions);
 
-  // Asks for a whole statement's answer in blocks of at most this many rows. A store may ignore it.
-  [[nodiscard]] Sql InBlocksOf(std::size_t rows) const;
+  // For a whole statement.
+  [[nodiscard]] Sql At(Pace pace) const;
 
-  [[nodiscard]] std::size_t block_rows() const { return block_rows_; }
+  [[nodiscard]] Pace pace() const { return pace_; }
   [[nodiscard]] bool empty() const { return text_.empty(); }
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<std::shared_ptr<const Binding>>& bindings() const { return bindings_; }
@@ -69,7 +77,7 @@ class Sql {
 
   std::string text_;
   std::vector<std::shared_ptr<const Binding>> bindings_;
-  std::size_t block_rows_ = 0;
+  Pace pace_;
 };
 
 // A database, table or column name, quoted.

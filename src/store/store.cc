@@ -98,6 +98,7 @@ const EngineSettings& WritingAndSpeedSettings() {
       {"insert_deduplicate", "0"},
       {"deduplicate_insert", "disable"},
       {"optimize_on_insert", "0"},
+      {"input_format_native_allow_types_conversion", "1"},
       {"session_timezone", "UTC"},
       {"preferred_block_size_bytes", "1000000"},
       // Larger blocks cost more in page faults than they save in parts.

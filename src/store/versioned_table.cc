@@ -174,7 +174,7 @@ std::uint64_t Reconcile(const Database& database, const VersionedTable& table, c
   const Sql typed = Typed(table, select);
   if (source.engine() != database.store.engine()) {
     // A sort emits blocks of a fixed number of rows however wide, and a row can have a megabyte.
-    const std::unique_ptr<ByteSource> answer = source.Select(typed.InBlocksOf(1024));
+    const std::unique_ptr<ByteSource> answer = source.Select(typed.At({.block_rows = 1024}));
     BlockReader reader(*answer);
     const BlockSource piped = [&] {
       const Block* block = reader.Next();

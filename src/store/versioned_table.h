@@ -38,7 +38,8 @@ struct Comparison {
 // `select` runs in `source`, which may be another store, and gives the table's columns by name. Empty for no rows.
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope, Store& source,
                         const Sql& select, const Comparison& comparison = {});
-// The blocks have exactly the table's columns. Several sources are read at the same time.
+// The blocks have the table's columns; one that they lack takes its type's default. Several sources are read at the
+// same time.
 std::uint64_t Reconcile(const Database& database, const VersionedTable& table, const Sql& scope,
                         const std::vector<BlockSource>& sources, const Comparison& comparison = {});
 

@@ -33,7 +33,7 @@ TEST(Spool, KeepsOrderAndEditsWhateverItsLimit) {
     std::vector<std::vector<int>> plain(5);
     for (int value = 0; value < 333; ++value) {
       const std::size_t list = random() % 4;
-      ASSERT_EQ(spool.Add(list, value), plain[list].size());
+      ASSERT_EQ(spool.Emplace(list, value), plain[list].size());
       plain[list].push_back(value);
     }
     for (std::size_t list = 0; list < plain.size(); ++list) {

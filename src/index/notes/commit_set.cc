@@ -13,7 +13,7 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t kPrefixDigits = 8;
+constexpr std::size_t kPrefixDigits = 8, kColumnsBeforeDetails = 4;
 constexpr std::uint32_t kNoDetails = UINT32_MAX;
 
 using Digits = std::array<char, kPrefixDigits>;
@@ -27,6 +27,7 @@ Digits DigitsOf(std::uint32_t prefix) {
 }  // namespace
 
 struct CommitSet::Spelling {
+  Use use;
   std::uint32_t prefix = 0;
   std::uint32_t text = 0;  // Where it starts among its project's texts, if it has over eight digits.
   std::uint32_t details = kNoDetails;
@@ -34,7 +35,6 @@ struct CommitSet::Spelling {
   bool is_source = false;
   bool is_commit = false;  // Once resolved: it stands for a Commit, as its longest spelling.
   bool is_twin = false;
-  Use use;
 };
 
 // Reads the spellings of one project, whose texts it holds.
@@ -72,17 +72,18 @@ class CommitSet::Project {
   void Encode(std::span<const Spelling> spellings, BlockWriter& rows) const {
     for (const Spelling& commit : spellings) {
       if (!commit.is_commit) continue;
-      const auto [title, author_name, author_email, authored_at] = DetailsOf(commit);
       const Digits digits = DigitsOf(commit.prefix);
       rows[1].Add(IdOf(commit));
       rows[2].Add(place_.key);
       rows[3].Add(commit.digits > kPrefixDigits ? LongText(commit) : std::string_view(digits.data(), digits.size()));
+      if (rows.columns().size() == kColumnsBeforeDetails) continue;
+      const auto [title, author_name, author_email, authored_at] = DetailsOf(commit);
       rows[4].Add(title);
       rows[5].Add(author_name);
       rows[6].Add(author_email);
       rows[7].AddTime(authored_at / kSecond);
     }
-    rows[0].AddRepeated(place_.path, rows[1].rows() - rows[0].rows());
+    rows[0].AddRun(place_.path, rows[1].rows() - rows[0].rows());
   }
 
  private:
@@ -146,15 +147,15 @@ CommitSet::CommitSet(const NodeType& type, const Places& places, std::size_t mos
       texts_(places.all().size(), most_bytes / 2) {}
 
 void CommitSet::Add(PlaceIndex project, std::string_view sha, Use use, bool is_source, const CommitDetails* details) {
-  Spelling spelling{
-      .prefix = ShaPrefix(sha), .digits = static_cast<std::uint8_t>(sha.size()), .is_source = is_source, .use = use};
+  std::uint32_t text_at = 0, details_at = kNoDetails;
   if (sha.size() > kPrefixDigits) {
     std::array<char, 64> lower{};
     std::ranges::transform(sha, lower.begin(), LowerAscii);
-    spelling.text = texts_.Add(project, {lower.data(), sha.size()});
+    text_at = texts_.Add(project, {lower.data(), sha.size()});
   }
   if (details != nullptr) {
-    spelling.details = texts_.AddTexts(
+    has_details_ = true;
+    details_at = texts_.AddTexts(
         project, {details->title, details->author_name, details->author_email, std::to_string(details->authored_at)});
   }
   if ((sha.size() > kPrefixDigits || details != nullptr) && texts_.SizeOf(project) >= kNoDetails) {
@@ -163,7 +164,8 @@ void CommitSet::Add(PlaceIndex project, std::string_view sha, Use use, bool is_s
                  .fix = "set handlers.entity-handler.batch_size_overrides.SystemNote to a tenth of its value (by "
                         "default 10000000)"});
   }
-  spellings_->Add(project, spelling);
+  spellings_->Emplace(project, use, ShaPrefix(sha), text_at, details_at, static_cast<std::uint8_t>(sha.size()),
+                      is_source);
 }
 
 Ids CommitSet::Families() const {
@@ -207,7 +209,10 @@ BlockSource CommitSet::Rows(bool draft) {
     std::vector<Spelling> spellings;
     std::span<const Spelling> rest;
   };
-  return [this, draft, at = std::make_shared<Cursor>(Cursor{BlockWriter(type_.table.columns)})] {
+  Columns columns = WithRunsFirst(type_.table.columns);
+  // Siphon's tables have none, and the engine fills in an absent column quicker than it reads an empty one.
+  if (!has_details_) columns.resize(kColumnsBeforeDetails);
+  return [this, draft, at = std::make_shared<Cursor>(Cursor{BlockWriter(columns)})] {
     while (at->rows.rows() < kRowsPerBlock && (!at->rest.empty() || at->next < spellings_->lists())) {
       if (at->rest.empty()) {
         at->project = std::make_unique<Project>(*this, at->next);

@@ -60,6 +60,7 @@ class CommitSet {
   const Places& places_;
   std::shared_ptr<Spool<Spelling>> spellings_;  // By project.
   TextSpool texts_;
+  bool has_details_ = false;
 };
 
 }  // namespace weft

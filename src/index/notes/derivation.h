@@ -21,11 +21,12 @@ namespace weft {
 
 // A node that exists, or a spelling of a commit in a project that exists.
 struct End {
+  End() = default;
   End(const NodeType& of, const Node& found) : type(&of), node(found) {}
   End(const NodeType& commit, PlaceIndex project, std::string_view spelling)
       : type(&commit), node{.place = project}, sha(spelling) {}
 
-  const NodeType* type;
+  const NodeType* type = nullptr;
   Node node;
   std::string_view sha;
 };

@@ -8,6 +8,9 @@
 namespace weft {
 namespace {
 
+constexpr std::uint32_t kMoved = UINT32_MAX;
+constexpr std::size_t kMostRemembered = 100'000;
+
 void AddOnce(Destination& found, PlaceIndex place) {
   if (place != kNoPlace && std::ranges::find(found.places, place) == found.places.end()) found.places.push_back(place);
 }
@@ -21,7 +24,7 @@ void Prefer(Routes& routes, Predicate better) {
 
 }  // namespace
 
-Directory::Directory(LakeReader& lake, const Places& places) : places_(places) {
+Directory::Directory(LakeReader& lake, const Places& places) : places_(places), neighbourhood_of_(places.all().size()) {
   const auto select = [&](const char* table, bool former) {
     return Sql(
         "SELECT if(source_type = 'Project', source_id, -source_id), path, {}, created_at FROM {} "
@@ -94,11 +97,21 @@ void Directory::CollectChild(PlaceIndex home, const Reference& reference, Micros
   }
 }
 
+// Places that have never moved share one if a segment means the same in each.
+std::uint32_t Directory::NeighbourhoodOf(PlaceIndex home) {
+  std::uint32_t& known = neighbourhood_of_[home];
+  if (known != 0) return known;
+  const Place& place = places_[home];
+  const auto own = by_place_.find(place.key);
+  if (own == by_place_.end() || own->second.size() != 1 || own->second.front()->former) return known = kMoved;
+  const std::tuple key(BaseOf(home, own->second.front()->path), place.parent, place.is_project());
+  return known = neighbourhoods_.try_emplace(key, neighbourhoods_.size() + 1).first->second;
+}
+
 Destination Directory::Resolve(PlaceIndex home, const Reference& reference, Micros time, bool absolute) {
   const Place& place = places_[home];
   const bool is_item = reference.kind == RefKind::kWorkItem;
   Destination found{.in_group = reference.kind == RefKind::kEpic || (is_item && reference.called_epic)};
-  const int wanted = found.in_group ? kGroup : kProject | (is_item ? kGroup : 0);
   if (reference.path.empty()) {
     if (reference.kind == RefKind::kEpic && place.is_project()) {
       AddOnce(found, places_.Find(place.parent));
@@ -107,13 +120,31 @@ Destination Directory::Resolve(PlaceIndex home, const Reference& reference, Micr
     }
     return found;
   }
-  if (absolute || reference.kind == RefKind::kEpic || reference.path.find('/') != std::string_view::npos) {
-    Collect("", reference.path, wanted, found);
+  const bool is_full =
+      absolute || reference.kind == RefKind::kEpic || reference.path.find('/') != std::string_view::npos;
+  const std::uint32_t neighbourhood = is_full ? 0 : NeighbourhoodOf(home);
+  const std::uint32_t context = neighbourhood << 2 | (is_item ? 2 : 0) | (found.in_group ? 1 : 0);
+  if (const auto known = remembered_.find(SpellingView(context, reference.path)); known != remembered_.end()) {
+    found.places.push_back(known->second);
     return found;
   }
+  Search(home, reference, time, is_full, found);
+  if (neighbourhood == kMoved || found.places.size() != 1 || found.not_enabled) return found;
+  Spelling spelling{context};
+  spelling.size = reference.path.copy(spelling.path.data(), spelling.path.size());
+  if (remembered_.size() == kMostRemembered) remembered_.clear();
+  if (spelling.size == reference.path.size()) remembered_.emplace(spelling, found.places.front());
+  return found;
+}
+
+void Directory::Search(PlaceIndex home, const Reference& reference, Micros time, bool is_full, Destination& found) {
+  const Place& place = places_[home];
+  const bool is_item = reference.kind == RefKind::kWorkItem;
+  const int wanted = found.in_group ? kGroup : kProject | (is_item ? kGroup : 0);
+  if (is_full) return static_cast<void>(Collect("", reference.path, wanted, found));
   // From a project, one segment never means a sibling subgroup.
   CollectChild(home, reference, time, place.is_project() ? wanted & kProject : wanted, found);
-  if (!is_item) return found;
+  if (!is_item) return;
   Collect("", reference.path, kGroup, found);
   if (const auto parent = by_place_.find(place.parent); place.is_project() && parent != by_place_.end()) {
     const auto named = [&](const Route* route) {
@@ -121,7 +152,6 @@ Destination Directory::Resolve(PlaceIndex home, const Reference& reference, Micr
     };
     if (std::ranges::any_of(parent->second, named)) AddOnce(found, places_.Find(place.parent));
   }
-  return found;
 }
 
 std::string Directory::LikelyPath(PlaceIndex home, const Reference& reference, const Destination& found) const {

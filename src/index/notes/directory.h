@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
+#include <array>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -49,6 +50,23 @@ class Directory {
 
   enum Wanted : std::uint8_t { kProject = 1, kGroup = 2 };
 
+  // A written path and all else that decides where it leads, in one cache line. Routes take several.
+  struct Spelling {
+    std::uint32_t context = 0;
+    std::uint8_t size = 0;
+    std::array<char, 55> path{};
+  };
+  using SpellingView = std::pair<std::uint32_t, std::string_view>;
+  struct BySpelling {
+    using is_transparent = void;
+    static SpellingView View(const SpellingView& view) { return view; }
+    static SpellingView View(const Spelling& kept) { return {kept.context, {kept.path.data(), kept.size}}; }
+    std::size_t operator()(const auto& spelling) const { return absl::Hash<SpellingView>()(View(spelling)); }
+    bool operator()(const auto& a, const auto& b) const { return View(a) == View(b); }
+  };
+
+  std::uint32_t NeighbourhoodOf(PlaceIndex home);
+  void Search(PlaceIndex home, const Reference& reference, Micros time, bool is_full, Destination& found);
   [[nodiscard]] Routes Lookup(std::string_view path, int wanted);
   bool Collect(std::string_view parent, std::string_view path, int wanted, Destination& found);
   void CollectChild(PlaceIndex home, const Reference& reference, Micros time, int wanted, Destination& found);
@@ -60,6 +78,9 @@ class Directory {
   absl::flat_hash_map<std::string_view, Routes> by_path_;
   absl::flat_hash_map<Id, Routes> by_place_;  // Former ones by age, then the current one.
   absl::flat_hash_map<std::string_view, Routes> by_name_;
+  std::vector<std::uint32_t> neighbourhood_of_;  // By place; 0 until it is known.
+  absl::flat_hash_map<std::tuple<std::string_view, Id, bool>, std::uint32_t> neighbourhoods_;
+  absl::flat_hash_map<Spelling, PlaceIndex, BySpelling, BySpelling> remembered_;
   std::string joined_, lowered_;
 };
 

@@ -44,10 +44,9 @@ EdgeList::Position EdgeList::Add(const EdgeType& type, PlaceIndex place, Id sour
   }
   const std::uint32_t run = first_run_[place] + kind_of_type_[rank];
   const Micros seconds = at / kSecond;
-  const Support support{source, target, seconds > 0 && seconds < UINT32_MAX ? static_cast<std::uint32_t>(seconds) : 0,
-                        rank, link};
   ++size_;
-  return {run, static_cast<std::uint32_t>(runs_.Add(run, support))};
+  const std::uint32_t known_seconds = seconds > 0 && seconds < UINT32_MAX ? static_cast<std::uint32_t>(seconds) : 0;
+  return {run, static_cast<std::uint32_t>(runs_.Emplace(run, source, target, known_seconds, rank, link))};
 }
 
 // By key, and then by link type. The first step compares without a branch, and leaves only its ties to the second.
@@ -86,12 +85,12 @@ std::size_t EdgeList::Encode(std::span<const Support> supports, PlaceIndex place
     rows[6].EndArray();
     rows[7].AddTime(earliest);
   }
-  rows[0].AddRepeated(places_[place].path, rows[1].rows() - rows[0].rows());
+  rows[0].AddRun(places_[place].path, rows[1].rows() - rows[0].rows());
   return next - supports.begin();
 }
 
 BlockSource EdgeList::BlocksOf(std::vector<std::uint32_t> runs) {
-  auto rows = std::make_shared<BlockWriter>(EdgeTable().columns);
+  auto rows = std::make_shared<BlockWriter>(WithRunsFirst(EdgeTable().columns));
   (*rows)[1].SetWords(kinds_);
   (*rows)[4].SetWords(node_types_);
   (*rows)[5].SetWords(node_types_);

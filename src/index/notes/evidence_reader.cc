@@ -132,7 +132,9 @@ void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& action
        owners_ != nullptr ? NotesOf(pass_, *owners_) : actions.Sieve(interpreter_.concerns())});
   std::vector<const NodeType*> types;
   std::vector<Action> of_row;
-  pass_.lake.store().ForEachBlock(select.InBlocksOf(16'384), [&](const Block& block) {
+  // One thread sends all notes as fast as this one takes them. More would only push each other out of the cache.
+  const Pace pace{.block_rows = 8192, .threads = owners_ == nullptr ? 1U : 0U};
+  pass_.lake.store().ForEachBlock(select.At(pace), [&](const Block& block) {
     const std::lock_guard lock(mutex_);
     // In a loop of their own, the cache misses overlap.
     of_row.resize(block.rows);
@@ -143,8 +145,9 @@ void EvidenceReader::ReadNotes(const RowFilter& notes, const ActionIndex& action
     for (std::size_t row = 0; row < block.rows; ++row) {
       const Action action = of_row[row];
       if (!interpreter_.concerns()[action] || block[1].IsNull(row) || types[block[1].Code(row)] == nullptr) continue;
-      Take({block[0].Int(row), action, types[block[1].Code(row)], block[1].Text(row) == kLegacyEpic, block[2].Int(row),
-            block[3].Int(row), block[4].Int(row), block[5].Int(row), block[6].Text(row), block[7].Text(row)});
+      Keep(waiting_notes_.emplace_back(block[0].Int(row), action, types[block[1].Code(row)],
+                                       block[1].Text(row) == kLegacyEpic, block[2].Int(row), block[3].Int(row),
+                                       block[4].Int(row), block[5].Int(row), block[6].Text(row), block[7].Text(row)));
     }
     if (owners_ == nullptr) Flush();
   });
@@ -196,12 +199,11 @@ void EvidenceReader::ReadUnresolvedClosings() {
 }
 
 // With every node at hand, a few notes wait while their block lasts. Else many wait for one query.
-void EvidenceReader::Take(const SystemNote& note) {
+void EvidenceReader::Keep(SystemNote& note) {
   constexpr std::ptrdiff_t kNotesPerPrefetch = 64;
-  SystemNote& kept = waiting_notes_.emplace_back(note);
   if (owners_ != nullptr) {
-    kept.body = waiting_texts_.emplace_back(note.body);
-    if (!note.commit_sha.empty()) kept.commit_sha = waiting_texts_.emplace_back(note.commit_sha);
+    note.body = waiting_texts_.emplace_back(note.body);
+    if (!note.commit_sha.empty()) note.commit_sha = waiting_texts_.emplace_back(note.commit_sha);
   }
   if (std::ssize(waiting_notes_) >= (owners_ == nullptr ? kNotesPerPrefetch : options_.lookup_batch_size)) Flush();
 }

@@ -37,7 +37,7 @@ class EvidenceReader {
   void ReadNotes(const RowFilter& notes, const ActionIndex& actions);
   void ReadRule(const EdgeRule& rule);
   void ReadUnresolvedClosings();
-  void Take(const SystemNote& note);
+  void Keep(SystemNote& note);
   void Take(RuleRow row);
   void Apply(const RuleRow& row);
   void Flush();

@@ -22,16 +22,19 @@ Interpreter::Interpreter(const Pass& pass, const NoteOptions& options, Directory
   for (const Template& known : Templates()) link_of_template_.push_back(out.edges().Code(known.link_type));
 }
 
-std::optional<End> Interpreter::OwnerOf(const SystemNote& note) const {
+// Returns false if it does not exist.
+bool Interpreter::FindOwner(const SystemNote& note, End& owner) const {
+  owner.type = note.noteable_type;
   if (note.noteable_type == &commit_) {
-    const PlaceIndex project = note.place > 0 ? pass_.places.Find(note.place) : kNoPlace;
-    if (project == kNoPlace || !IsSha(note.commit_sha)) return std::nullopt;
-    return End(commit_, project, note.commit_sha);
+    owner.node.place = note.place > 0 ? pass_.places.Find(note.place) : kNoPlace;
+    owner.sha = note.commit_sha;
+    return owner.node.place != kNoPlace && IsSha(note.commit_sha);
   }
   const Node* node = nodes_.Find(*note.noteable_type, note.noteable_id);
   // A legacy epic numbers its ids apart from work items, so an equal id proves nothing outside the note's own group.
-  if (node == nullptr || (note.on_legacy_epic && pass_.places[node->place].key != note.place)) return std::nullopt;
-  return End(*note.noteable_type, *node);
+  if (node == nullptr || (note.on_legacy_epic && pass_.places[node->place].key != note.place)) return false;
+  owner.node = *node;
+  return true;
 }
 
 const NodeType& Interpreter::TypeOf(const Reference& reference) const {
@@ -49,27 +52,25 @@ const EdgeType* Interpreter::EdgeTypeOf(Meaning meaning, const NodeType& owner, 
 }
 
 Evidence Interpreter::EvidenceOf(const Reading& reading) const {
-  return {reading.note.id, reading.note.at, link_of_template_[&reading.matched - Templates().data()]};
+  return {reading.note.id, reading.note.at, link_of_template_[reading.matched - Templates().data()]};
 }
 
-// Reports the reference unless it means exactly one thing.
-std::optional<End> Interpreter::Resolve(const Reading& reading, const Located& located, std::string_view kind) {
-  const auto& [reference, destination] = located;
-  const NodeType& type = TypeOf(reference);
-
-  const Choice choice = Choose(nodes_, type, reference, destination, reading.note.at);
-  if (choice.item != nullptr) return End(type, *choice.item);
-  if (choice.failure.empty()) return End(commit_, destination.places.front(), reference.id);
+void Interpreter::ReportUnresolved(const Reading& reading, const Located& located, std::string_view failure) {
+  const auto& [destination, reference] = located;
   out_.AddUnresolved(reading.owner, EvidenceOf(reading),
-                     {.kind = kind,
+                     {.kind = ReferenceKindOf(reading.matched->meaning),
                       .reference = ToString(reference),
-                      .reason = choice.failure,
-                      .wanted_type = &type,
+                      .reason = failure,
+                      .wanted_type = &TypeOf(reference),
                       .wanted_path = directory_.LikelyPath(reading.owner.node.place, reference, destination),
                       .wanted_place = destination.places.size() == 1 ? pass_.places[destination.places.front()].key : 0,
                       .wanted_iid = destination.places.empty() ? 0 : reference.iid});
-  return std::nullopt;
 }
+
+Interpreter::Located::Located(Directory& directory, const Reading& reading, const ParsedNote& parsed,
+                              const Reference& named)
+    : destination(DestinationIn(directory, reading.owner.node.place, parsed, named, reading.note.at)),
+      reference(named) {}
 
 void Interpreter::Prepare(const SystemNote& note) {
   const ParsedNote parsed = parser_.Parse(note.action, note.body);
@@ -77,18 +78,20 @@ void Interpreter::Prepare(const SystemNote& note) {
       parsed.matched == nullptr && note.action != kNoAction && KnownActions()[note.action].fully_templated;
   if (!unfitting && (parsed.matched == nullptr || !concerns_[parsed.action])) return;
   out_.CountNote(note.id);
-  const std::optional<End> owner = OwnerOf(note);
-  if (!owner) return ReportOrphan(note, parsed);
-  if (!owner->sha.empty()) out_.AddNotedCommit(*owner);
-  if (unfitting) return ReportWording(*owner, note, note.action);
+  Reading& reading = readings_.emplace_back(note, parsed.matched, parsed.action, parsed.author_is_actor, parsed.linked);
+  const End& owner = reading.owner;
+  const bool exists = FindOwner(note, reading.owner);
+  if (exists && !owner.sha.empty()) out_.AddNotedCommit(owner);
+  if (!exists || unfitting) {
+    exists ? ReportWording(owner, note, note.action) : ReportOrphan(note, parsed);
+    return readings_.pop_back();
+  }
 
-  readings_.push_back({note, *parsed.matched, parsed.action, parsed.author_is_actor, *owner, parsed.linked});
   if (!ActorKindOf(parsed.matched->meaning).empty()) nodes_.Want(user_, note.author);
   for (const Reference& reference : parsed.references.first(parsed.linked)) {
-    references_.push_back({reference, DestinationIn(directory_, owner->node.place, parsed, reference, note.at)});
+    const Located& located = references_.emplace_back(directory_, reading, parsed, reference);
     if (reference.kind == RefKind::kCommit) continue;
-    for (const PlaceIndex place : references_.back().destination.places)
-      nodes_.Want(TypeOf(reference), place, reference.iid);
+    for (const PlaceIndex place : located.destination.places) nodes_.Want(TypeOf(reference), place, reference.iid);
   }
 }
 
@@ -99,7 +102,7 @@ void Interpreter::Interpret(std::span<const SystemNote> notes) {
   nodes_.Fetch();
   auto next = references_.begin();
   for (const Reading& reading : readings_) {
-    const Meaning meaning = reading.matched.meaning;
+    const Meaning meaning = reading.matched->meaning;
     if (const std::string_view kind = ActorKindOf(meaning); !kind.empty()) ReadActor(reading, kind);
     if (meaning == Meaning::kAddsCommits || meaning == Meaning::kCancelsAutoMerge)
       out_.histories().AddMergeNote(reading.owner.node, "", {reading.note.at, reading.note.id});
@@ -125,26 +128,28 @@ void Interpreter::ReadActor(const Reading& reading, std::string_view kind) {
 void Interpreter::ReadReference(const Reading& reading, const Located& located) {
   const Reference& reference = located.reference;
   const End& owner = reading.owner;
-  const Template& matched = reading.matched;
+  const Template& matched = *reading.matched;
   const Meaning meaning = matched.meaning;
-  const std::string_view kind = ReferenceKindOf(meaning);
+  const NodeType& named = TypeOf(reference);
 
   const bool kinship = meaning == Meaning::kJoins || meaning == Meaning::kLeaves;
-  const EdgeType* type = EdgeTypeOf(meaning, *owner.type, TypeOf(reference));
+  const EdgeType* type = EdgeTypeOf(meaning, *owner.type, named);
   if (type == nullptr || (kinship && (type->from != &work_item_ || type->to != &work_item_))) {
     return ReportWording(owner, reading.note, reading.action);
   }
   const Histories::When when{reading.note.at, reading.note.id};
   // The head is a commit of this request, even where the note spells it with a fork's path.
   if (meaning == Meaning::kSetsAutoMerge) return out_.histories().AddMergeNote(owner.node, reference.id, when);
-  const std::optional<End> other = Resolve(reading, located, kind);
-  if (!other) return;
+  const Choice choice = Choose(nodes_, named, reference, located.destination, reading.note.at);
+  if (choice.item == nullptr && !choice.failure.empty()) return ReportUnresolved(reading, located, choice.failure);
+  const End other = choice.item != nullptr ? End(named, *choice.item)
+                                           : End(commit_, located.destination.places.front(), reference.id);
   if (kinship) {
-    out_.histories().AddKinshipNote(owner.node, other->node, matched.link_type, meaning == Meaning::kLeaves, when);
+    out_.histories().AddKinshipNote(owner.node, other.node, matched.link_type, meaning == Meaning::kLeaves, when);
   } else if (type->is_relation()) {
-    out_.histories().AddRelationNote(owner.node, other->node, meaning, when);
+    out_.histories().AddRelationNote(owner.node, other.node, meaning, when);
   } else {
-    out_.AddSupport(*type, owner, *other, EvidenceOf(reading));
+    out_.AddSupport(*type, owner, other, EvidenceOf(reading));
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -38,29 +37,31 @@ class Interpreter {
   void Interpret(std::span<const SystemNote> notes);
 
  private:
-  // A note that is parsed, and waits for the lookup.
+  // A note that is parsed, and waits for the lookup. These two are made in place: a copy would stall the processor.
   struct Reading {
     const SystemNote& note;
-    const Template& matched;
+    const Template* matched;
     Action action;
     bool author_is_actor;
-    End owner;
     std::size_t references;  // How many of `references_` are its own.
+    End owner;
   };
 
   struct Located {
-    Reference reference;
+    Located(Directory& directory, const Reading& reading, const ParsedNote& parsed, const Reference& named);
+
     Destination destination;
+    Reference reference;
   };
 
-  [[nodiscard]] std::optional<End> OwnerOf(const SystemNote& note) const;
+  bool FindOwner(const SystemNote& note, End& owner) const;
   [[nodiscard]] const NodeType& TypeOf(const Reference& reference) const;
   [[nodiscard]] Evidence EvidenceOf(const Reading& reading) const;
   const EdgeType* EdgeTypeOf(Meaning meaning, const NodeType& owner, const NodeType& named);
   void Prepare(const SystemNote& note);
-  std::optional<End> Resolve(const Reading& reading, const Located& located, std::string_view kind);
   void ReadActor(const Reading& reading, std::string_view kind);
   void ReadReference(const Reading& reading, const Located& located);
+  void ReportUnresolved(const Reading& reading, const Located& located, std::string_view failure);
   void ReportOrphan(const SystemNote& note, const ParsedNote& parsed);
   void ReportWording(const End& owner, const SystemNote& note, Action action);
 

@@ -91,7 +91,13 @@ void NodeIndex::Fetch() {
   for (const NodeType* type : wanted_types_) {
     const OfType& known = types_[type->rank];
     if (known.complete) {
-      for (const Id key : known.wanted_iids) __builtin_prefetch(Find(*type, PlaceOf(key), IidOf(key)));
+      for (const Id key : known.wanted_iids) {
+        const Node* node = Find(*type, PlaceOf(key), IidOf(key));
+        if (node == nullptr) continue;
+        // It can lie across two cache lines.
+        __builtin_prefetch(node);
+        __builtin_prefetch(&node->iid);
+      }
     } else {
       loads.emplace_back([this, type] { LoadWanted(*type); });
     }

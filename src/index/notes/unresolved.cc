@@ -36,7 +36,7 @@ UnresolvedList::UnresolvedList(const Places& places, std::size_t most_bytes)
 
 void UnresolvedList::Add(const Unresolved& reference) {
   const Unresolved& u = reference;
-  references_.Add(u.place, u);
+  references_.Emplace(u.place, u);
   texts_.AddTexts(u.place, {u.kind, u.link_type, u.reference, u.reason, u.wanted_path});
 }
 
