@@ -11,12 +11,12 @@ SELECT formatDateTime(at, '%Y-%m', 'UTC') AS month, any(actors.person_name) AS n
        arrayStringConcat(arraySort(mapKeys(maxMap(map(actors.account, 0)))), ', ') AS accounts,
        countIf(deed = 'opened') AS merge_requests, countIf(deed = 'merged') AS merged,
        round(quantileExactInclusive(0.5)(deeds.cycle_hours), 1) AS cycle_hours,
-       countIf(deed = 'merged' AND mergers.person = actors.person) AS self_merges,
+       countIf(deed = 'merged' AND mergers.who = sipHash64(actors.person)) AS self_merges,
        arrayUniq(groupArrayIf(item_id, deed = 'reviewed')) AS reviews,
        arrayUniq(groupArrayIf(item_id, deed = 'closed')) AS closed_issues
 FROM $contributions AS deeds
 JOIN $actors AS actors ON actors.user_id = actor_id
-LEFT JOIN $actors AS mergers ON mergers.user_id = merger_id
+LEFT JOIN (SELECT user_id, sipHash64(person) AS who FROM $actors) AS mergers ON mergers.user_id = merger_id
 WHERE NOT actors.is_bot AND at IS NOT NULL AND $in(traversal_path) AND $since(at)
 GROUP BY month, actors.person
 ORDER BY month DESC, merge_requests DESC, name

@@ -18,7 +18,7 @@ namespace {
 constexpr std::int64_t kMostMib = 1 << 30;
 
 void ExportDrawing(Session& session, QuestionArguments& given, bool mermaid) {
-  NodeReader nodes(session.ExistingGraph());
+  NodeReader nodes(session.GraphToRead());
   const WalkRules rules = WalkRulesOf(given.lists["kinds"], given.lists["through"]);
   const NodeCard centre = LocateNode(nodes, given.texts["ref"]);
   if (centre.confidential && !given.confidential) {
@@ -60,7 +60,7 @@ void RunQuestion(Session& session, const std::string& question, QuestionArgument
   Json arguments = given.texts;
   arguments.update(given.lists);
   arguments.update(given.counts);
-  const Database graph = session.ExistingGraph();
+  const Database graph = session.GraphToRead();
   const Json answer = Answers(session.Lake(), graph, options).Ask(question, arguments);
   session.json() ? PrintJson(answer) : Print(AnswerText(question, answer, Reader::kPerson));
 }
@@ -70,8 +70,7 @@ void RunShow(Session& session, const std::string& reference, std::uint64_t limit
 }
 
 void RunListUnresolved(Session& session, std::uint64_t limit) {
-  const Json references =
-      UnresolvedJson(UnresolvedOf(session.ExistingGraph(), nullptr, limit == 0 ? INT64_MAX : limit));
+  const Json references = UnresolvedJson(UnresolvedOf(session.GraphToRead(), nullptr, limit == 0 ? INT64_MAX : limit));
   if (session.json()) return PrintJson({{"unresolved", references}});
   if (references.empty()) Log("Every reference resolves.");
   Print(UnresolvedText(references, true));
@@ -88,7 +87,7 @@ void RunExport(Session& session, QuestionArguments given) {
   }
   if (draws) return ExportDrawing(session, given, format == "mermaid");
   const Tally files =
-      ExportTables(session.ExistingGraph(), {given.texts["out"], format == "parquet", given.confidential});
+      ExportTables(session.GraphToRead(), {given.texts["out"], format == "parquet", given.confidential});
   if (session.json()) return PrintJson({{"files", ToJson(files)}, {"confidential", given.confidential}});
   Print(given.confidential ? "Confidential items are included, and marked.\n"
                            : "Confidential items, their comments and their edges are left out.\n");

@@ -74,7 +74,7 @@ void RunReindex(Session& session, const IndexScope& scope, const std::string& si
 
 void RunVerify(Session& session, const IndexScope& scope, bool repair) {
   IndexOptions options = OptionsFor(session, scope, Depth::kVerify);
-  session.ExistingGraph();
+  session.GraphToRead();
   const Discrepancies found = Index(session.Lake(), session.Graph(), options).discrepancies;
   Json list = Json::array();
   std::string text;

@@ -202,6 +202,12 @@ Database Session::ExistingGraph() {
   return Graph();
 }
 
+Database Session::GraphToRead() {
+  const Database graph = ExistingGraph();
+  if (!paused_merges_) paused_merges_ = std::make_unique<PausedMerges>(graph.store);
+  return graph;
+}
+
 std::string Session::CommandLine() const {
   std::string line = ShellQuoted(program_invocation_name);
   for (const auto& [key, value] : flags_) {

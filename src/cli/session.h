@@ -10,6 +10,7 @@
 #include "index/options.h"
 #include "persons/identity.h"
 #include "store/embedded_store.h"
+#include "store/paused_merges.h"
 
 namespace weft {
 
@@ -29,8 +30,10 @@ class Session {
   Database Lake();
   Database Graph();
   Identity Persons(std::stop_token stop = {});
-  // For commands that only read: throws where there is no graph, and creates no store.
+  // Throws where there is no graph, and creates no store.
   Database ExistingGraph();
+  // The same for a command that only reads, and so should not pay for an embedded engine's merges.
+  Database GraphToRead();
   [[nodiscard]] bool HasStore() const;
   void RequireStore() const;
   [[nodiscard]] bool keeps_all_in_folder() const {
@@ -50,6 +53,7 @@ class Session {
   Settings settings_;
   Stay stay_ = Stay::kShort;
   std::unique_ptr<Store> main_, lake_;
+  std::unique_ptr<PausedMerges> paused_merges_;
 };
 
 }  // namespace weft

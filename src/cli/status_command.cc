@@ -96,7 +96,7 @@ std::string GapsText(const LakeGaps& gaps) {
 }  // namespace
 
 void RunStatus(Session& session, std::optional<Id> root) {
-  const IndexingProgress progress = ReadProgress(session.Lake(), session.ExistingGraph(), root);
+  const IndexingProgress progress = ReadProgress(session.Lake(), session.GraphToRead(), root);
   if (root)
     return session.json() ? PrintJson({{"namespaces", ProgressJson(progress)}}) : Print(ProgressText(progress, true));
   const GraphSize size = MeasureGraph(session.Graph());

@@ -21,10 +21,14 @@ const std::vector<std::int64_t>& Ranges::Weights() {
   if (!weights_.empty()) return weights_;
   weights_.assign(pass_.places.all().size(), 1);
   if (fits_in_one_) return weights_;
-  const Sql select("SELECT {} AS _place, count() FROM {} GROUP BY _place",
-                   {by_.place, pass_.lake.Versions(by_.source)});
+  const bool by_path = pass_.lake.KeepsFormerValues(by_.source, "traversal_path");
+  const Sql select("SELECT {} AS _place, count(), {} AS _filed FROM {} GROUP BY _place, _filed",
+                   {by_.place, by_path ? "traversal_path" : "''", pass_.lake.Versions(by_.source)});
   pass_.lake.store().ForEachRow(select, [&](const Row& row) {
-    if (const PlaceIndex place = pass_.places.Find(row.Int(0)); place != kNoPlace) weights_[place] += row.Int(1);
+    const PlaceIndex place = pass_.places.Find(row.Int(0));
+    if (place == kNoPlace) return;
+    weights_[place] += row.Int(1);
+    if (by_path) filed_under_.emplace(place, row.Text(2));
   });
   return weights_;
 }
@@ -70,12 +74,20 @@ std::vector<Range> Ranges::Cut(const Ids& roots, const Stretch& stretch, const P
   std::string from = stretch.start;
   for (auto next = chosen.begin(); next != chosen.end();) {
     Range& range = ranges.emplace_back();
+    std::vector<std::string> filed;
     // A project and its own namespace have one path, which must lie in one range.
     const auto shares_path = [&] { return places[*next].path == places[*(next - 1)].path; };
     for (; next != chosen.end() && (range.rows <= (total - 1) / count || shares_path());
          range.rows += weights_[*next++]) {
       range.roots.push_back(places[*next].root);
       range.places.push_back(places[*next].key);
+      for (auto [path, end] = filed_under_.equal_range(*next); path != end; ++path) filed.push_back(path->second);
+    }
+    if (!filed.empty()) {
+      const auto [first, last] = std::ranges::minmax_element(filed);
+      range.filing = {by_.source,
+                      {"traversal_path BETWEEN {} AND {} AND traversal_path IN {}",
+                       {Sql::Value(*first), Sql::Value(*last), Sql::Set(filed)}}};
     }
     if (next != chosen.end()) range.next_path = places[*next].path;
     if (next != chosen.end() && places[*next].root == range.roots.back()) range.unfinished = range.roots.back();

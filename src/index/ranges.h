@@ -7,6 +7,7 @@
 
 #include "index/options.h"
 #include "index/pass.h"
+#include "ontology/extraction.h"
 
 namespace weft {
 
@@ -15,6 +16,7 @@ struct Range {
   Ids places;
   // A condition on traversal_path. Ranges leave no gaps, so they also cover paths that no place has now.
   Sql paths;
+  Filing filing;            // As it is now. A row that arrives under another path is the next pass's.
   bool everything = false;  // It has all places of all enabled roots.
   std::int64_t rows = 0;
   std::string next_path;  // Where the next range starts; empty for the last.
@@ -45,6 +47,7 @@ class Ranges {
   Paging paging_;
   bool fits_in_one_;
   std::vector<std::int64_t> weights_;
+  std::multimap<PlaceIndex, std::string> filed_under_;
 };
 
 }  // namespace weft

@@ -85,7 +85,8 @@ Ids RulePipeline::ThroughJoins(const EdgeRule& rule, const Changes& changes) con
 }
 
 void RulePipeline::Rebuild(const Range& range) {
-  const Selection all{pass_.places.Table(range.places), pass_.places.TableOfAll(), range.everything};
+  const Selection all{pass_.places.Table(range.places), pass_.places.TableOfAll(), range.everything, std::nullopt,
+                      range.filing};
   if (pipeline_.node != nullptr) WriteNodes(range.paths, nullptr, all);
   WriteEdges(range.paths, nullptr, all);
 }

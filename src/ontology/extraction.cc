@@ -19,10 +19,14 @@ Sql IsIn(const NodeType& type, const Sql& places) {
   return type.global() ? "true" : Sql("{} IN (SELECT _place FROM {})", {type.place, places});
 }
 
+Sql IsSelected(const NodeType& type, const Selection& selection) {
+  return Sql::All({selection.filing.In(type.source), IsIn(type, selection.places)});
+}
+
 // The same for a node's own rows. Naming their places lets the engine skip the rest unread.
 RowFilter NodeCondition(const Selection& selection, const NodeType& type) {
   if (selection.owners || selection.everything) return RowFilter::OnId(OwnerCondition(selection, type, "id"));
-  return IsIn(type, selection.places);
+  return IsSelected(type, selection);
 }
 
 Sql JoinPlaces(const NodeType& node, const Sql& places) {
@@ -44,7 +48,7 @@ Sql FromCandidateRows(LakeReader& lake, const Rules& rules, const Selection& sel
   const EdgeRule& first = *rules.front();
   const NodeType& owner = first.type->owner();
   const Sql owned = selection.owners ? OwnerCondition(selection, owner, first.owner_id) : "true";
-  const Sql placed("({}) AND {}", {owner.where, IsIn(owner, selection.places)});
+  const Sql placed("({}) AND {}", {owner.where, IsSelected(owner, selection)});
   if (NamesSide(ExpressionsOf(first))) return FromPlacedRows(lake, first, selection);
   if (first.link_table.empty()) return {"FROM {} WHERE {} AND {}", {lake.Versions(owner.source), owned, placed}};
   return {"FROM {} WHERE {}",

@@ -10,12 +10,21 @@
 
 namespace weft {
 
+// Where the rows of some places lie in one lake table, which spares scanning the rest of it.
+struct Filing {
+  std::string table;
+  Sql paths;  // A condition on traversal_path.
+
+  [[nodiscard]] Sql In(std::string_view source) const { return source == table ? paths : "true"; }
+};
+
 // Which owners to derive.
 struct Selection {
   Sql places;                      // A table of (_place, _path): where the owners may be.
   Sql everywhere;                  // The same for all enabled places, where other ends may be.
   bool everything = false;         // The two are equal.
   std::optional<NodeSets> owners;  // Absent for all of them.
+  Filing filing;                   // Of `places`.
 };
 
 // What the selected owners' rules name as their other ends.

@@ -11,6 +11,7 @@
 #include "persons/sync.h"
 #include "persons/tenants.h"
 #include "store/block_writer.h"
+#include "store/paused_merges.h"
 #include "store/staging.h"
 
 namespace weft {
@@ -144,6 +145,7 @@ Json Seed(const Identity& identity, bool force, const std::string& trigger) {
                            .tenant = tenant,
                            .request = {{"trigger", trigger}, {"mode", "link-by-email"}, {"force", force}}};
   return Operation::Run(identity, spec, [&](Operation& operation) {
+    const PausedMerges room(identity.database.store);
     const std::unique_ptr<LogConnection> log = Connect(identity.log);
     if (!force) RequireOwnSnapshot(identity.database, *log);
     PrepareSnapshot(identity.database);

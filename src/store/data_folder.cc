@@ -23,7 +23,13 @@ constexpr const char* kEngineConfig = R"(<clickhouse>
   <memory_worker_use_cgroup>0</memory_worker_use_cgroup>
   <!-- It would keep a fifth of the machine's memory after freeing it. -->
   <memory_worker_purge_dirty_pages_threshold_ratio>{:.6f}</memory_worker_purge_dirty_pages_threshold_ratio>
+  <!-- Each merge under way takes memory, and time from the command. -->
+  <background_pool_size>1</background_pool_size>
   <merge_tree>
+    <!-- These count free places in that pool, and must fit it. -->
+    <number_of_free_entries_in_pool_to_execute_mutation>0</number_of_free_entries_in_pool_to_execute_mutation>
+    <number_of_free_entries_in_pool_to_lower_max_size_of_merge>0</number_of_free_entries_in_pool_to_lower_max_size_of_merge>
+    <number_of_free_entries_in_pool_to_execute_optimize_entire_partition>0</number_of_free_entries_in_pool_to_execute_optimize_entire_partition>
     <!-- Rows reach the disk before the checkpoint that covers them, and a merged part before its sources go. -->
     <fsync_after_insert>1</fsync_after_insert>
     <fsync_part_directory>1</fsync_part_directory>

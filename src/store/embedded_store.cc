@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 #include <future>
+#include <thread>
 
 #include "base/error.h"
 #include "base/json_lines.h"
@@ -43,7 +44,9 @@ EngineSettings MemorySettings() {
   const std::string most = std::to_string(192 << 20);
   return {{"max_bytes_before_external_group_by", most},
           {"max_bytes_before_external_sort", most},
-          {"max_bytes_before_external_join", most}};
+          {"max_bytes_before_external_join", most},
+          // Each of its many files there has one.
+          {"temporary_files_buffer_size", "131072"}};
 }
 
 // The engine takes piped standard input as data for INSERT ... VALUES.
@@ -201,6 +204,7 @@ class EmbeddedStore : public Store {
 
   ~EmbeddedStore() override {
     try {
+      if (wrote_) FinishMerges();
       if (wrote_) RemoveReplacedParts();
     } catch (const Error& error) {
       Trace(error.what());  // The next command tries again.
@@ -230,7 +234,7 @@ class EmbeddedStore : public Store {
 
  protected:
   std::uint64_t Run(const Sql& statement) override {
-    wrote_ = true;
+    if (!statement.text().starts_with("SYSTEM ")) wrote_ = true;
     return LoadChdb().result_rows_written(connections_.Borrow()->Run(statement).get());
   }
 
@@ -250,6 +254,16 @@ class EmbeddedStore : public Store {
   }
 
  private:
+  // FINAL holds buffers for each column of each part, so a table left in many would cost every later read a gigabyte.
+  void FinishMerges() {
+    const Sql crowded("SELECT database, table FROM system.parts WHERE active GROUP BY ALL HAVING count() > 16");
+    // One merge ends a moment before the next begins.
+    for (int quiet = 0; quiet < 3 && SelectInt({"SELECT count() FROM ({})", {crowded}}) > 0;) {
+      quiet = SelectInt("SELECT count() FROM system.merges") > 0 ? 0 : quiet + 1;
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+  }
+
   // The engine removes the parts that merges replaced only after it has run for 30 s, which a command seldom does.
   // Dropping a partition removes them at once, even a partition that does not exist.
   void RemoveReplacedParts() {

@@ -144,7 +144,7 @@ class Finder {
     }
     places = ToIds(std::move(wider));
 
-    NodeSets there = OwnersIn(pass_, pipeline_, places);
+    NodeSets there = OwnersIn(pass_, pipeline_, places, {});
     std::vector<Id> families;
     for (const auto& [family, id] : stored_.Commits({"project_id IN {}", {Sql::Set(places)}}).families_and_ids)
       families.push_back(family);
@@ -174,9 +174,9 @@ NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, const NoteOp
   return Finder(pass, pipeline, options, directory, stored, changes).Find(described);
 }
 
-NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places) {
-  NodeSets owners = OwnersOfNotes(
-      pass, {"(SELECT * FROM {} WHERE system AND {})", {pass.lake.Versions(kNotes), NotesIn(pass, places)}});
+NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places, const Filing& filing) {
+  NodeSets owners = OwnersOfNotes(pass, {"(SELECT * FROM {} WHERE {} AND system AND {})",
+                                         {pass.lake.Versions(kNotes), filing.In(kNotes), NotesIn(pass, places)}});
   for (const NodeType* type : EndTypes(pipeline)) {
     if (!type->global()) Merge(owners, *type, NodesIn(pass.lake, *type, places));
   }

@@ -13,6 +13,6 @@ NodeSets AffectedOwners(const Pass& pass, const Pipeline& pipeline, const NoteOp
                         const StoredRows& stored, Changes& changes, const Ids& described);
 
 // Every owner that the lake has, or had, in these places.
-NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places);
+NodeSets OwnersIn(const Pass& pass, const Pipeline& pipeline, const Ids& places, const Filing& filing);
 
 }  // namespace weft

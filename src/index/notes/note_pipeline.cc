@@ -12,6 +12,7 @@
 #include "ontology/definition.h"
 #include "ontology/graph_tables.h"
 #include "store/lease.h"
+#include "store/paused_merges.h"
 
 namespace weft {
 namespace {
@@ -115,14 +116,15 @@ void NotePipeline::Rebuild(const Range& range) {
   following_ = false;
   if (range.everything && FitsInOne(pass_.lake, paging_)) {
     const auto turn = pass_.beside_others ? TakeSharedRows() : nullptr;
-    Derivation derived(pass_, pipeline_, nullptr,
-                       MostBytes(pass_.lake.Size(kNotes) > std::uint64_t(paging_.batch_size)));
+    const bool beyond_batch = pass_.lake.Size(kNotes) > std::uint64_t(paging_.batch_size);
+    const auto room = beyond_batch ? std::make_unique<PausedMerges>(pass_.graph.store) : nullptr;
+    Derivation derived(pass_, pipeline_, nullptr, MostBytes(beyond_batch));
     EvidenceReader(pass_, pipeline_, options_, *directory_, derived, drift_).Read(nullptr);
     Finish(derived);
     return Write(derived, nullptr, nullptr, nullptr);
   }
   stored_->LoadTwins();
-  const NodeSets owners = OwnersAt(range.places, range.paths);
+  const NodeSets owners = OwnersAt(range);
   if (!pass_.beside_others) return DeriveInBatches(owners);
   // What changes between reading and this worker's turn is after the load's watermark, and is followed later.
   for (const NodeSets& batch : InBatches(owners)) {
@@ -144,16 +146,17 @@ void NotePipeline::Update(Changes& changes, NodeSets owners, const Ids& roots) {
   if (roots != pass_.enabled && !owners.empty()) {
     // Frozen owners stay: their stored edges lead to Commits that may have lost their last support.
     const Ids others = Difference(pass_.enabled, roots);
-    const NodeSets here = OwnersAt(pass_.places.KeysUnder(roots), {"NOT {}", {UnderRoots(others)}});
+    const NodeSets here =
+        OwnersAt({.places = pass_.places.KeysUnder(roots), .paths = {"NOT {}", {UnderRoots(others)}}});
     owners = Without(owners, Without(owners, here));
   }
   DeriveInBatches(std::move(owners));
 }
 
-// The owners that the lake has in `places`, or the graph under `paths`.
-NodeSets NotePipeline::OwnersAt(const Ids& places, const Sql& paths) const {
-  NodeSets owners = OwnersIn(pass_, pipeline_, places);
-  Merge(owners, stored_->OwnersUnder(paths));
+// The owners that the lake has in its places, or the graph under its paths.
+NodeSets NotePipeline::OwnersAt(const Range& range) const {
+  NodeSets owners = OwnersIn(pass_, pipeline_, range.places, range.filing);
+  Merge(owners, stored_->OwnersUnder(range.paths));
   return owners;
 }
 

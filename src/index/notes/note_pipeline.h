@@ -40,7 +40,7 @@ class NotePipeline : public PipelineRun {
   };
 
   [[nodiscard]] std::size_t MostBytes(bool beyond_batch) const;
-  [[nodiscard]] NodeSets OwnersAt(const Ids& places, const Sql& paths) const;
+  [[nodiscard]] NodeSets OwnersAt(const Range& range) const;
   [[nodiscard]] std::vector<NodeSets> InBatches(const NodeSets& owners) const;
   [[nodiscard]] std::unique_ptr<Lease> TakeSharedRows();
   void DeriveInBatches(NodeSets owners);
