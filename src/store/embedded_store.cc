@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <csignal>
 #include <cstring>
 #include <future>
 #include <thread>
@@ -24,6 +25,7 @@ namespace {
 
 // One long insert stream holds about 1 GB, so each INSERT takes this much and ends.
 constexpr std::size_t kBytesPerInsert = std::size_t{24} << 20;
+constexpr std::uint64_t kRowsOfALoad = 1'000'000;
 constexpr std::string_view kNative = "Native";
 
 using Handle = std::unique_ptr<void, void (*)(void*)>;
@@ -109,7 +111,7 @@ class Connection {
     const auto closing = [](int end) {
       return std::shared_ptr<void>(nullptr, [end](void* /*unused*/) { close(end); });
     };
-    const auto reader = closing(ends[0]);
+    auto reader = closing(ends[0]);
     std::future<void> written = std::async(std::launch::async, [&] {
       const auto writer = closing(ends[1]);
       Run(select + "\nINTO OUTFILE '/proc/self/fd/" + std::to_string(ends[1]) + "' APPEND", format);
@@ -118,8 +120,9 @@ class Connection {
     try {
       for (std::string_view chunk; !(chunk = next()).empty();) sink(chunk);
     } catch (...) {
-      // Closing the pipe under the engine would raise SIGPIPE.
-      while (!next().empty()) continue;
+      // The engine's next write then fails, and ends the query.
+      std::signal(SIGPIPE, SIG_IGN);
+      reader.reset();
       throw;
     }
     written.get();
@@ -204,7 +207,7 @@ class EmbeddedStore : public Store {
 
   ~EmbeddedStore() override {
     try {
-      if (wrote_) FinishMerges();
+      if (rows_written_ > kRowsOfALoad) FinishMerges();
       if (wrote_) RemoveReplacedParts();
     } catch (const Error& error) {
       Trace(error.what());  // The next command tries again.
@@ -235,7 +238,9 @@ class EmbeddedStore : public Store {
  protected:
   std::uint64_t Run(const Sql& statement) override {
     if (!statement.text().starts_with("SYSTEM ")) wrote_ = true;
-    return LoadChdb().result_rows_written(connections_.Borrow()->Run(statement).get());
+    const std::uint64_t rows = LoadChdb().result_rows_written(connections_.Borrow()->Run(statement).get());
+    rows_written_ += rows;
+    return rows;
   }
 
   std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
@@ -250,11 +255,13 @@ class EmbeddedStore : public Store {
         return sent < kBytesPerInsert ? block : std::string_view();
       });
     }
+    rows_written_ += rows;
     return rows;
   }
 
  private:
-  // FINAL holds buffers for each column of each part, so a table left in many would cost every later read a gigabyte.
+  // FINAL holds buffers for each column of each part, so a table that a load left in many would cost every later read a
+  // gigabyte.
   void FinishMerges() {
     const Sql crowded("SELECT database, table FROM system.parts WHERE active GROUP BY ALL HAVING count() > 16");
     // One merge ends a moment before the next begins.
@@ -275,6 +282,7 @@ class EmbeddedStore : public Store {
   }
 
   std::atomic<bool> wrote_ = false;
+  std::atomic<std::uint64_t> rows_written_ = 0;
   HiddenInput hidden_input_;
   std::unique_ptr<DataFolder> folder_;
   Pool<Connection> connections_{[this] { return std::make_unique<Connection>(*folder_); }};

@@ -74,7 +74,10 @@ class HttpStore : public Store {
   }
 
   std::uint64_t Write(const std::string& insert, std::string first, const BlockSource& rest) override {
-    const auto exchange = Open({{"wait_end_of_query", "1"}, {"query", insert + " FORMAT Native"}});
+    HttpExchange::Options options = {{"wait_end_of_query", "1"}, {"query", insert + " FORMAT Native"}};
+    // One stream cannot keep two busy, and each holds a block of its own.
+    if (!OptionalSettings().empty()) options["max_insert_threads"] = "1";
+    const auto exchange = Open(options);
     exchange->SendBlocks(std::move(first), rest);
     return RowsWritten(*exchange);
   }

@@ -14,7 +14,7 @@ namespace weft {
 namespace {
 
 // The greeting holds the protocol's version. Its connection stays open for as long as the guest does.
-constexpr std::string_view kGreeting = "hello 1";
+constexpr std::string_view kGreeting = "hello 2";
 constexpr std::string_view kFailure = "failure";
 constexpr std::chrono::seconds kFarewell(30);
 
