@@ -25,7 +25,7 @@ namespace {
 
 // One long insert stream holds about 1 GB, so each INSERT takes this much and ends.
 constexpr std::size_t kBytesPerInsert = std::size_t{24} << 20;
-constexpr std::uint64_t kRowsOfALoad = 1'000'000;
+constexpr std::uint64_t kRowsOfALargeLoad = 30'000'000;
 constexpr std::string_view kNative = "Native";
 
 using Handle = std::unique_ptr<void, void (*)(void*)>;
@@ -207,7 +207,7 @@ class EmbeddedStore : public Store {
 
   ~EmbeddedStore() override {
     try {
-      if (rows_written_ > kRowsOfALoad) FinishMerges();
+      if (rows_written_ > kRowsOfALargeLoad) FinishMerges();
       if (wrote_) RemoveReplacedParts();
     } catch (const Error& error) {
       Trace(error.what());  // The next command tries again.
