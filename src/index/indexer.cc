@@ -124,9 +124,8 @@ class Attempt {
     const bool first =
         std::ranges::all_of(jobs_, [&](const Job& job) { return checkpoints.FingerprintOf(*job.pipeline) == 0; });
     // Planning leaves the processor idle. A pipeline that needs a survey which failed tries it again, and reports it.
-    const std::future<void> surveyed = first && options_.role == Role::kCommand
-                                           ? std::async(std::launch::async, [&] { SurveyLargest(); })
-                                           : std::future<void>();
+    std::future<void> surveyed;
+    if (first && options_.role == Role::kCommand) surveyed = std::async(std::launch::async, [&] { SurveyLargest(); });
     FindLostTables(jobs_, lake_, graph_);
     const Batches batches = PlanJobs(jobs_, lake_, checkpoints, namespaces_, watermark_, options_);
     checkpoints.Save();

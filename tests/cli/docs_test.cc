@@ -92,7 +92,7 @@ TEST(Docs, TheCommandsThatNeedAServerOrAnExportRunOnMadeUpOnes) {
       {"postgres://weft@db.example.com/gitlabhq_production", postgres.url()},
       {"--clickhouse URL", "--clickhouse " + clickhouse.url()},
       {"nats://nats:4222", nats.url()}};
-  const std::string token = std::string("export GITLAB_TOKEN=") + GitLabApi::kToken + "\n";
+  const std::string start = std::string("export GITLAB_TOKEN=") + GitLabApi::kToken + "; exec ";
   const Lines commands = Matches(Manual(), R"(\n    ((?:\S+ )?build/weft .*|weft (?:run|pull|replicate|import).*))");
   EXPECT_GE(commands.size(), 10U);
   const TempFolder readme;
@@ -104,7 +104,7 @@ TEST(Docs, TheCommandsThatNeedAServerOrAnExportRunOnMadeUpOnes) {
       const Export::Json notes = {{"notes", {Export::PushNote(std::string("shop/") + file)}}};
       std::filesystem::copy_file(Export(id).MergeRequest(1, notes).Packed(), own / (std::string(file) + ".tar.gz"));
     }
-    const std::unique_ptr<Process> process = StartIn(folder, token + "exec " + command);
+    const std::unique_ptr<Process> process = StartIn(folder, start + command);
     if (command.starts_with("weft run") || command.starts_with("weft replicate")) {
       EXPECT_TRUE(Eventually([&] { return process->Errors().find("Running as") != std::string::npos; })) << command;
       process->Signal(SIGTERM);
