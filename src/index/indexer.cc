@@ -125,7 +125,8 @@ class Attempt {
         std::ranges::all_of(jobs_, [&](const Job& job) { return checkpoints.FingerprintOf(*job.pipeline) == 0; });
     // Planning leaves the processor idle. A pipeline that needs a survey which failed tries it again, and reports it.
     std::future<void> surveyed;
-    if (first && options_.role == Role::kCommand) surveyed = std::async(std::launch::async, [&] { SurveyLargest(); });
+    if (first && options_.role == Role::kCommand)
+      surveyed = std::async(std::launch::async, [this, table = LargestTable()] { lake_.Survey(table); });
     FindLostTables(jobs_, lake_, graph_);
     const Batches batches = PlanJobs(jobs_, lake_, checkpoints, namespaces_, watermark_, options_);
     checkpoints.Save();
@@ -149,10 +150,10 @@ class Attempt {
     PurgeNamespaces(graph_, ontology_, report_.purged);
   }
 
-  void SurveyLargest() {
+  [[nodiscard]] std::string LargestTable() const {
     std::set<std::string> tables;
     for (const Job& job : jobs_) tables.insert(job.tables.begin(), job.tables.end());
-    lake_.Survey(std::ranges::max(tables, {}, [&](const std::string& table) { return lake_.Size(table); }));
+    return std::ranges::max(tables, {}, [&](const std::string& table) { return lake_.Size(table); });
   }
 
   void RunAndSave(const Work& work, Checkpoints& checkpoints) const {
