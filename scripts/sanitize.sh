@@ -12,17 +12,16 @@ cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DWEFT_TESTS=ON -DCMAKE_BUI
   -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-multiple-definition \
   -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS -w -fsanitize=$sanitizers -fno-sanitize-recover=all" >/dev/null
 cmake --build "$folder" --target weft weft_tests
-ln -sf ../build/{nats-server,promtool,clickhouse_server,libchdb.so} "$folder"
+ln -sf ../build/{nats-server,promtool,clickhouse_server} "$folder"
 
 # Reports go to files, since a test need not look at how each process that it starts ends.
 rm -f "$folder"/report.*
 reports=log_path=$PWD/$folder/report
 export ASAN_OPTIONS=$reports:detect_leaks=0:alloc_dealloc_mismatch=0 UBSAN_OPTIONS=$reports:print_stacktrace=1
 export TSAN_OPTIONS=$reports:ignore_noninstrumented_modules=1
-# chDB has its own allocator, and crashes beside ASan's or TSan's. Under those, the tests that only use the embedded store
-# for convenience get the server.
-export GTEST_FILTER='*Embedded*:CliTest.*:Docs.*:KeptStores.*:Run.ASecret*:*InsideTheService:*AProxy*'
-[[ $kind == undefined ]] || export WITHOUT_CHDB=1 GTEST_FILTER=-$GTEST_FILTER
+# chDB has its own allocator, and crashes beside a sanitizer's. Tests of the embedded store are left out, and those that
+# only use it for convenience get the server.
+export WITHOUT_CHDB=1 GTEST_FILTER='-*Embedded*:CliTest.*:Docs.*:KeptStores.*:Run.ASecret*:*InsideTheService:*AProxy*'
 status=0
 BUILD=$folder scripts/run-tests.sh "$@" || status=1
 ! cat "$folder"/report.* 2>/dev/null && exit $status
