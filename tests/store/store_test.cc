@@ -151,8 +151,9 @@ TEST_P(StoreTest, EverySettingTakesEffect) {
 
 TEST_P(StoreTest, AnErrorAfterManyRowsIsThrownAndTheStoreGoesOn) {
   std::size_t rows = 0;
+  // More than the 50 MB that curl may take in one call.
   const std::string select =
-      "SELECT toString(number), throwIf(number = 3000000, 'late' || 'ness') FROM numbers(4000000)";
+      "SELECT toString(number), throwIf(number = 7000000, 'late' || 'ness') FROM numbers(8000000)";
   EXPECT_THAT(ErrorOf([&] { store_.ForEachBlock(select, [&](const Block& block) { rows += block.rows; }); }),
               HasSubstr("lateness"));
   EXPECT_GT(rows, 0U);
