@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <cstring>
 #include <future>
 #include <thread>
@@ -111,7 +110,7 @@ class Connection {
     const auto closing = [](int end) {
       return std::shared_ptr<void>(nullptr, [end](void* /*unused*/) { close(end); });
     };
-    auto reader = closing(ends[0]);
+    const auto reader = closing(ends[0]);
     std::future<void> written = std::async(std::launch::async, [&] {
       const auto writer = closing(ends[1]);
       Run(select + "\nINTO OUTFILE '/proc/self/fd/" + std::to_string(ends[1]) + "' APPEND", format);
@@ -120,9 +119,8 @@ class Connection {
     try {
       for (std::string_view chunk; !(chunk = next()).empty();) sink(chunk);
     } catch (...) {
-      // The engine's next write then fails, and ends the query.
-      std::signal(SIGPIPE, SIG_IGN);
-      reader.reset();
+      // Closing the pipe under the engine would raise SIGPIPE.
+      while (!next().empty()) continue;
       throw;
     }
     written.get();
