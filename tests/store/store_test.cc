@@ -174,8 +174,7 @@ TEST_P(StoreTest, AUsersAnswerComesInPiecesAndASinkThatThrowsEndsIt) {
   EXPECT_EQ(size, std::string("plus(number, 1000000)\n").size() + 16'000'000);
   EXPECT_LT(largest, size);
   const auto refuse = [](std::string_view /*piece*/) { throw Error({.what = "no room"}); };
-  EXPECT_THAT(ErrorOf([&] { store_.Render(query, refuse); }),
-              HasSubstr("no room"));
+  EXPECT_THAT(ErrorOf([&] { store_.Render(query, refuse); }), HasSubstr("no room"));
   EXPECT_THAT(Query(database_, "SELECT 1 -- one"), ElementsAre("1"));
   EXPECT_THAT(Query(database_, "SELECT 'a' FORMAT CSV"), ElementsAre("\"a\""));
 }
